@@ -1,0 +1,71 @@
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from venus.errors import Refused
+from venus.genres import GENRES, genre_named
+from venus.text import LANGUAGES, Phrase
+
+if TYPE_CHECKING:
+    from venus.imaging import Picture
+
+Depth = Literal["quick", "standard"]
+Group = Literal["joint", "compare"]
+
+MAX_GROUP = 10
+MAX_NOTE = 2000
+
+
+def check_request(
+    *, photos: int, genre: str | None, group: str | None, note: str, language: str
+) -> None:
+    """Refuses what no jury could take, before any photo is read."""
+    if genre is not None:
+        genre_named(genre)
+    if group is None and photos != 1:
+        raise Refused(
+            Phrase("Choose one photo, or say whether these are a series or a comparison.")
+        )
+    if group is not None and not 2 <= photos <= MAX_GROUP:
+        message = Phrase(
+            "A group has 2 to {most} photos, not {count}.", most=MAX_GROUP, count=photos
+        )
+        raise Refused(message)
+    if len(note) > MAX_NOTE:
+        raise Refused(Phrase("A note has at most {most:,} characters.", most=MAX_NOTE))
+    if language not in LANGUAGES:
+        raise Refused(Phrase("The language is one of: {names}.", names=", ".join(LANGUAGES)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    """What is put before the jury."""
+
+    pictures: tuple["Picture", ...]
+    genre: str | None = None
+    depth: Depth = "standard"
+    group: Group | None = None
+    photo_notes: bool = False
+    """In a group, also score and comment on each photo."""
+    note: str = ""
+    context: dict[str, object] = field(default_factory=dict)
+    """More JSON data from the caller. Like the note, models get it as untrusted."""
+    language: str = "en"
+
+    def __post_init__(self) -> None:
+        check_request(
+            photos=len(self.pictures),
+            genre=self.genre,
+            group=self.group,
+            note=self.note,
+            language=self.language,
+        )
+
+    def targets(self, genre: str) -> list[str]:
+        """What gets a score: the genre's dimensions or, in a comparison, the photos."""
+        if self.group == "compare":
+            return [photo_target(index) for index in range(len(self.pictures))]
+        return list(GENRES[genre].dimensions)
+
+
+def photo_target(index: int) -> str:
+    return f"photo_{index + 1}"

@@ -1,0 +1,1 @@
+"""Who takes a turn: a language model, or the built-in judge."""

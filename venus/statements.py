@@ -1,0 +1,113 @@
+"""What a juror or a person can say in a turn.
+
+The jury argues over *targets*: the genre's dimension keys, or, in a comparison, the photos
+(`photo_1`, `photo_2`, ...). So single photos, series and comparisons share one debate.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from venus.record import Record
+from venus.region import Fraction, Region
+from venus.text import Text
+
+Score = Annotated[float, Field(ge=0, le=10), AfterValidator(lambda score: round(score, 1))]
+Fault = Literal["soft_focus", "overexposed", "underexposed", "noise", "cast", "tilt"]
+Check = Literal["confirmed", "contradicted", "judgement"]
+Decision = Literal["upheld", "partly_upheld", "rejected"]
+
+
+class Finding(Record):
+    """One claim about a photo. `kind` is set only where a measurable fault is asserted."""
+
+    dimension: str
+    text: Text
+    region: Region = Region()
+    kind: Fault | None = None
+    check: Check = "judgement"
+    photo: int = 0
+    """The photo's index, in a group."""
+
+
+class GenreCall(Record):
+    type: Literal["genre"] = "genre"
+    genre: str
+    confidence: Fraction
+    runner_up: str | None = None
+
+
+class Proposal(Record):
+    type: Literal["proposal"] = "proposal"
+    subtype: str
+    scores: dict[str, Score]
+    """One for each target."""
+    findings: list[Finding]
+    estimates: list[str] = []
+    """Targets that this juror can only guess at."""
+
+
+class Challenge(Record):
+    target: str
+    finding: Finding
+    score: Score
+    """What the Critic would give instead."""
+
+
+class Objection(Record):
+    type: Literal["objection"] = "objection"
+    challenges: list[Challenge]
+    subtype: str | None = None
+    """Set where the Critic disputes the Proposer's."""
+
+
+class Answer(Record):
+    reason: Text
+    score: Score
+
+
+class Revision(Record):
+    type: Literal["revision"] = "revision"
+    answers: list[Answer]
+    """One for each challenge, in order."""
+
+
+class Ruling(Record):
+    reason: Text
+    decision: Decision
+    score: Score
+
+
+class Arbitration(Record):
+    type: Literal["arbitration"] = "arbitration"
+    subtype: str
+    rulings: list[Ruling]
+    """One for each challenge, in order. A target that nobody challenged keeps its score."""
+
+
+class Prose(Record):
+    type: Literal["prose"] = "prose"
+    text: Text
+
+
+class Fix(Record):
+    text: Text
+
+
+class Advice(Record):
+    type: Literal["advice"] = "advice"
+    fixes: list[Fix]
+
+
+class PhotoNote(Record):
+    score: Score
+    comment: Text
+
+
+class PhotoNotes(Record):
+    type: Literal["photo_notes"] = "photo_notes"
+    notes: list[PhotoNote]
+    """One for each photo, in order."""
+
+
+Statement = GenreCall | Proposal | Objection | Revision | Arbitration | Prose | Advice | PhotoNotes

@@ -1,0 +1,106 @@
+"""What a juror can be asked. A task holds just the earlier turns that its seat may see."""
+
+from typing import ClassVar, Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from venus.record import Record
+from venus.statements import (
+    Advice,
+    Arbitration,
+    Finding,
+    GenreCall,
+    Objection,
+    PhotoNotes,
+    Proposal,
+    Prose,
+    Revision,
+    Statement,
+)
+from venus.transcript import Seat, Stage
+
+S = TypeVar("S", bound=Statement)
+
+
+class Task(Record, Generic[S]):
+    """Answered with a statement of type `S`."""
+
+    stage: ClassVar[Stage]
+    seat: ClassVar[Seat]
+
+
+class NameGenre(Task[GenreCall]):
+    stage = "genre"
+    seat = "genre"
+
+    likeliest: str | None = Field(None, exclude=True)
+    """A hint. It is left out of the turn's key, since a resumed run may not have it yet."""
+
+
+class Propose(Task[Proposal]):
+    stage = "proposal"
+    seat = "proposer"
+
+    genre: str
+    alone: bool = False
+    """No debate follows, so this juror also weighs what the Critic would have."""
+
+
+class Dispute(Task[Objection]):
+    stage = "challenge"
+    seat = "critic"
+
+    genre: str
+    proposal: Proposal
+
+
+class Revise(Task[Revision]):
+    stage = "revision"
+    seat = "revision"
+
+    genre: str
+    proposal: Proposal
+    objection: Objection
+
+
+class Arbitrate(Task[Arbitration]):
+    stage = "ruling"
+    seat = "arbiter"
+
+    genre: str
+    proposal: Proposal
+    objection: Objection
+    revision: Revision | None = None
+
+
+class Outcome(Record):
+    """Where the debate ended: all that the report's writers see of it."""
+
+    genre: str
+    subtype: str
+    scores: dict[str, float]
+    findings: list[Finding]
+    estimates: list[str] = []
+
+
+class Write(Task[Prose]):
+    stage = "report"
+    seat = "arbiter"
+
+    outcome: Outcome
+    topic: Literal["strengths", "weaknesses", "group"]
+    """`group`: how a series holds together, or why a comparison came out as it did."""
+
+
+class Advise(Task[Advice]):
+    stage = "report"
+    seat = "arbiter"
+
+    outcome: Outcome
+
+
+class NotePhotos(Task[PhotoNotes]):
+    stage = "report"
+    seat = "arbiter"
+
+    outcome: Outcome
