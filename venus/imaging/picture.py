@@ -1,12 +1,15 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from venus.imaging.measurements import Measurements
+from venus.imaging.jpeg import MODEL_EDGE, encode_jpeg
 from venus.imaging.metadata import Metadata
+from venus.imaging.photo import PhotoFile, Source, open_photo
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+    from venus.imaging.measurements import Measurements
 
 
 @dataclass(kw_only=True)
@@ -19,8 +22,29 @@ class Picture:
     height: int
     """Of the whole upright photo, not of `jpeg`."""
     metadata: Metadata
-    measurements: Measurements
+    measurements: "Measurements"
     jpeg: bytes = field(repr=False)
     """Small, upright, sRGB and without metadata: what models see."""
     embedding: "NDArray[np.float32] | None" = field(default=None, repr=False)
     """Filled in by the built-in judge."""
+
+    def smaller(self, long_edge: int) -> bytes:
+        """`jpeg` at a smaller size, for a question that needs no detail."""
+        return encode_jpeg(open_photo(self.jpeg).image(long_edge))
+
+
+def prepare(source: Source | PhotoFile) -> Picture:
+    """Decode and measure a photo. This is CPU work: call it from a thread in async code."""
+    # Measuring needs NumPy, which would slow the start of commands that only read headers.
+    from venus.imaging.measurements import measure
+
+    photo = source if isinstance(source, PhotoFile) else open_photo(source)
+    small = photo.image(MODEL_EDGE)
+    return Picture(
+        sha256=photo.sha256,
+        width=photo.width,
+        height=photo.height,
+        metadata=photo.metadata,
+        measurements=measure(small, photo.luma()),
+        jpeg=encode_jpeg(small),
+    )
