@@ -1,0 +1,130 @@
+"""What can be measured in a photo, as plain numbers. Judging them is the built-in judge's job.
+
+Levels run from 0 to 255. A grid has `GRID` x `GRID` tiles, row by row from the top left.
+"""
+
+from typing import TYPE_CHECKING
+
+from venus.record import Record
+from venus.region import Region
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from PIL.Image import Image
+
+GRID = 8
+
+
+class Tones(Record):
+    black: float
+    """The level below which 0.5% of the frame lies."""
+    shadows: float
+    """The same for 10%."""
+    median: float
+    highlights: float
+    """The same for 90%."""
+    white: float
+    """The same for 99.5%."""
+    peak: float
+    """The level that the brightest channel passes in 0.1% of the frame."""
+    clipped: float
+    """The share of the frame with any channel at its limit."""
+    near_white: float
+    """The share that is very bright but not blown."""
+    washed: float
+    """Of the outline of blown areas, the share that fades into white instead of ending crisply."""
+    brightness: list[int]
+    """Grid of mean levels."""
+    blown: list[int]
+    """Grid: percent of pure white."""
+    crushed: list[int]
+    """Grid: percent of pure black."""
+
+
+class Detail(Record):
+    """Measured on the photo's real pixels."""
+
+    blur: list[float | None]
+    """Grid: the spread of the tile's strongest edges, in pixels. None where it has no edge."""
+    smear: float
+    """The spread of the crispest edges in the worst direction, which camera shake raises."""
+    noise: float
+    """The standard deviation, in levels, of the smoothest parts."""
+    grain: list[float]
+    """Grid: the same in each tile, where fine texture counts too."""
+    interest: list[int]
+    """Grid, 0-100: how much the tile stands out by its contrast and color."""
+    texture: float
+    """The mean contrast between neighboring pixels at screen size, in levels."""
+
+
+class Tint(Record):
+    """A departure from gray, in natural logarithms of channel ratios."""
+
+    warm: float
+    """Red over blue."""
+    green: float
+    """Green over the mean of red and blue."""
+
+
+class Swatch(Record):
+    hue: int
+    """In degrees."""
+    share: float
+
+
+class Color(Record):
+    colorfulness: float
+    """Hasler and Süsstrunk's measure: 0 is gray, 33 moderate, 80 and up very colorful."""
+    variety: float
+    """How far colors stray from a single toning, in levels. Near 0 for monochrome and sepia."""
+    neutral: float
+    """The share of the brighter half that is gray or white."""
+    average: Tint
+    highlights: Tint
+    edges: Tint
+    palette: list[Swatch]
+    """The main hues, largest first."""
+
+
+class Line(Record):
+    angle: float
+    """Degrees from level or plumb; positive is counterclockwise."""
+    length: float
+    """The share of the frame's width or height along which it can be seen."""
+    region: Region
+
+
+class Lines(Record):
+    level: list[Line]
+    """The longest nearly horizontal lines, longest first."""
+    plumb: list[Line]
+    """The same for nearly vertical ones."""
+    symmetry: float
+    """The correlation of the left half with the mirrored right half."""
+
+
+class Measurements(Record):
+    width: int
+    height: int
+    tones: Tones
+    detail: Detail
+    color: Color
+    lines: Lines
+
+
+def measure(small: "Image", luma: "NDArray[np.uint8]") -> Measurements:
+    """`small` is RGB, at most 1024 px long; `luma` is the same photo's real, upright pixels."""
+    # Imported here because they fill in the records above, and only measuring needs numpy.
+    from venus.imaging.measuring import color, detail, lines, tones
+
+    height, width = luma.shape
+    return Measurements(
+        width=width,
+        height=height,
+        tones=tones.measure(small),
+        detail=detail.measure(small, luma),
+        color=color.measure(small),
+        lines=lines.measure(small),
+    )

@@ -1,0 +1,1 @@
+"""The arithmetic behind `venus.imaging.measurements`: one module for each of its parts."""

@@ -1,0 +1,108 @@
+"""Sharpness and noise, from two small patches of real pixels in each tile.
+
+The work is the same for any size of photo, and nothing is resampled: shrinking hides both faults.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from venus.imaging.measurements import GRID, Detail
+from venus.imaging.measuring.arrays import Floats, floats, gradients, smoothed, tile_means, whole
+
+PATCH = 72
+CELLS = 8
+"""A patch is placed on one of `CELLS` x `CELLS` spots in its tile."""
+BLOCK = 12
+MOST_BLUR = 8.0
+FINE, COARSE = 0.33, 2.33
+"""The variances by which the two gradients are blurred, their own differencing included."""
+
+
+def measure(small: Image.Image, luma: NDArray[np.uint8]) -> Detail:
+    gray = np.pad(floats(small.convert("L")), 2, mode="edge")
+    across, down = gradients(smoothed(gray))
+    energy = across**2 + down**2
+    side = GRID * CELLS
+    cells = floats(Image.fromarray(energy).resize((side, side), Image.Resampling.BOX))
+    tiles = cells.reshape(GRID, CELLS, GRID, CELLS).swapaxes(1, 2).reshape(GRID**2, -1)
+
+    noise, grain = _noise(_patches(luma, tiles.argmin(axis=1)))
+    blur, smear = _blur(_patches(luma, tiles.argmax(axis=1)), noise)
+    contrast = tile_means(np.sqrt(energy))
+    return Detail(
+        blur=blur,
+        smear=smear,
+        noise=round(noise, 2),
+        grain=[round(float(value), 1) for value in grain],
+        interest=_interest(small, contrast),
+        texture=round(float(contrast.mean()), 2),
+    )
+
+
+def _patches(luma: NDArray[np.uint8], spots: NDArray[np.intp]) -> Floats:
+    def span(tile: NDArray[np.intp], cell: NDArray[np.intp], size: int) -> NDArray[np.intp]:
+        middle = (tile * CELLS + cell + 0.5) * size / (GRID * CELLS)
+        start = np.clip(middle - PATCH / 2, 0, max(size - PATCH, 0)).astype(np.intp)
+        return np.minimum(start[:, None] + np.arange(PATCH), size - 1)
+
+    tiles = np.arange(GRID**2)
+    rows = span(tiles // GRID, spots // CELLS, luma.shape[0])
+    columns = span(tiles % GRID, spots % CELLS, luma.shape[1])
+    return luma[rows[:, :, None], columns[:, None, :]].astype(np.float32)
+
+
+def _blur(patches: Floats, noise: float) -> tuple[list[float | None], float]:
+    """Blurring a crisp edge flattens it much and a soft one little, whatever its contrast."""
+    fine = np.stack(gradients(patches[:, 4:-4, 4:-4])).reshape(2, len(patches), -1)
+    coarse = np.stack(gradients(smoothed(patches, 4))).reshape(2, len(patches), -1)
+    strength = (coarse**2).sum(axis=0)
+    # Edges are picked on the coarse gradient, so that noise is not taken for crispness.
+    picked = np.argpartition(strength, -150, axis=1)[None, :, -150:]
+    fine, coarse = np.take_along_axis(fine, picked, 2), np.take_along_axis(coarse, picked, 2)
+    floor = 0.6 + 0.2 * noise
+    spread, has_edge = _spread((fine * coarse).sum(axis=0), (coarse**2).sum(axis=0), floor)
+
+    by_direction = []
+    for angle in np.arange(4) * np.pi / 4:
+        along_fine, along_coarse = (
+            g[0] * np.cos(angle) + g[1] * np.sin(angle) for g in (fine, coarse)
+        )
+        spreads, seen = _spread(along_fine * along_coarse, along_coarse**2, floor)
+        if seen.any():
+            by_direction.append(float(np.quantile(spreads[seen], 0.1)))
+    blur = [round(float(s), 2) if seen else None for s, seen in zip(spread, has_edge, strict=True)]
+    return blur, round(max(by_direction, default=MOST_BLUR), 2)
+
+
+def _spread(product: Floats, power: Floats, floor: float) -> tuple[Floats, NDArray[np.bool_]]:
+    """The blur of an ideal edge whose two gradients have this ratio, and whether there is one."""
+    ratio = (product.sum(axis=1) / (power.sum(axis=1) + 1e-6)) ** 2
+    variance = (COARSE - FINE) / np.maximum(ratio - 1, 1e-3) - FINE
+    return np.sqrt(np.clip(variance, 0, MOST_BLUR**2)), power.mean(axis=1) > floor**2
+
+
+def _noise(patches: Floats) -> tuple[float, Floats]:
+    """A second difference both ways cancels shading and straight edges (Immerkær, 1996)."""
+
+    def blocks(values: Floats) -> Floats:
+        count = values.shape[1] // BLOCK
+        cut = values[:, : count * BLOCK, : count * BLOCK]
+        return cut.reshape(-1, count, BLOCK, count, BLOCK).mean(axis=(2, 4)).reshape(len(cut), -1)
+
+    # Neighbors two apart, since demosaicing and compression smooth noise between adjacent ones.
+    rows = patches[:, 4:] - 2 * patches[:, 2:-2] + patches[:, :-4]
+    residual = rows[:, :, 4:] - 2 * rows[:, :, 2:-2] + rows[:, :, :-4]
+    deviation = np.sqrt(blocks(residual**2)) / 6
+    level = blocks(patches[:, 2:-2, 2:-2])
+    # Noise is cut off near black and white, so those blocks would hide it.
+    open_toned = deviation[(level > 16) & (level < 240)]
+    usable = open_toned if open_toned.size >= 50 else deviation
+    return float(np.quantile(usable, 0.1)), np.quantile(deviation, 0.25, axis=1)
+
+
+def _interest(small: Image.Image, contrast: Floats) -> list[int]:
+    colors = floats(small.resize((32, 32), Image.Resampling.BOX).convert("YCbCr")) * (1, 2, 2)
+    unusual = tile_means(np.linalg.norm(colors - np.median(colors, axis=(0, 1)), axis=2))
+    interest = contrast / (contrast.max() + 0.1) + unusual / (unusual.max() + 1)
+    return whole(interest * 50)
