@@ -1,8 +1,10 @@
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 from venus.errors import Refused
-from venus.genres import GENRES, genre_named
+from venus.genres import GENRES
+from venus.statements import Finding
 from venus.text import LANGUAGES, Phrase
 
 if TYPE_CHECKING:
@@ -16,11 +18,21 @@ MAX_NOTE = 2000
 
 
 def check_request(
-    *, photos: int, genre: str | None, group: str | None, note: str, language: str
+    *,
+    photos: int,
+    genre: str | None,
+    group: str | None,
+    note: str,
+    language: str,
+    depth: str = "standard",
 ) -> None:
     """Refuses what no jury could take, before any photo is read."""
-    if genre is not None:
-        genre_named(genre)
+    if genre is not None and genre not in GENRES:
+        raise _not_one_of(genre, GENRES)
+    if group is not None and group not in get_args(Group):
+        raise _not_one_of(group, get_args(Group))
+    if depth not in get_args(Depth):
+        raise _not_one_of(depth, get_args(Depth))
     if group is None and photos != 1:
         raise Refused(
             Phrase("Choose one photo, or say whether these are a series or a comparison.")
@@ -33,7 +45,13 @@ def check_request(
     if len(note) > MAX_NOTE:
         raise Refused(Phrase("A note has at most {most:,} characters.", most=MAX_NOTE))
     if language not in LANGUAGES:
-        raise Refused(Phrase("The language is one of: {names}.", names=", ".join(LANGUAGES)))
+        raise _not_one_of(language, LANGUAGES)
+
+
+def _not_one_of(value: str, options: Iterable[str]) -> Refused:
+    return Refused(
+        Phrase("“{value}” is not one of: {options}.", value=str(value), options=", ".join(options))
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +76,7 @@ class Case:
             group=self.group,
             note=self.note,
             language=self.language,
+            depth=self.depth,
         )
 
     def targets(self, genre: str) -> list[str]:
@@ -65,6 +84,9 @@ class Case:
         if self.group == "compare":
             return [photo_target(index) for index in range(len(self.pictures))]
         return list(GENRES[genre].dimensions)
+
+    def target_of(self, finding: Finding) -> str:
+        return photo_target(finding.photo) if self.group == "compare" else finding.dimension
 
 
 def photo_target(index: int) -> str:

@@ -51,9 +51,9 @@ class Incident(Record):
     judge: str
     attempt: int
     cause: str
-    """A `ModelFault.kind`, `deadline`, or `abandoned` for a start on the wrong genre."""
+    """A `ModelFault.kind`, or `deadline`."""
     message: Text
-    then: Literal["retry", "substitute", "built_in", "stop"]
+    then: Literal["retry", "substitute", "built_in"]
     usage: Usage = Usage()
     at: datetime = Field(default_factory=lambda: datetime.now(UTC))
 

@@ -1,6 +1,6 @@
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Protocol, Self
 
 from venus.case import Case
 from venus.providers import ModelFault
@@ -16,7 +16,11 @@ class Attempt:
     """This juror's earlier faults on this task."""
     on_reasoning: Callable[[str], None]
     on_partial: Callable[[dict[str, float], str], None]
-    usage: Usage = Usage()
+    usage: Usage = field(default_factory=Usage)
+
+    @classmethod
+    def unheard(cls) -> Self:
+        return cls([], on_reasoning=lambda _: None, on_partial=lambda *_: None)
 
 
 class Juror(Protocol):

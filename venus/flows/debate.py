@@ -1,0 +1,91 @@
+"""Proposer, Critic, a revision if the challenge is serious, Arbiter."""
+
+from dataclasses import dataclass
+
+from venus.case import Case
+from venus.flows.hearing import Hearing
+from venus.flows.standing import scores_in
+from venus.genres import GENRES
+from venus.statements import Arbitration, Challenge, Finding, Objection, Proposal, Revision, Ruling
+from venus.tasks import Arbitrate, Dispute, Outcome, Revise
+from venus.verdict import Argument
+
+SERIOUS_FOR_A_TARGET = 2.0
+SERIOUS_FOR_THE_TOTAL = 1.0
+
+
+@dataclass(frozen=True)
+class Debate:
+    case: Case
+    genre: str
+    proposal: Proposal
+    objection: Objection
+    arbitration: Arbitration
+    revision: Revision | None = None
+
+    @property
+    def rulings(self) -> list[tuple[Challenge, Ruling]]:
+        return list(zip(self.objection.challenges, self.arbitration.rulings, strict=True))
+
+    @property
+    def claims(self) -> list[Finding]:
+        return self.proposal.findings + [c.finding for c in self.objection.challenges]
+
+    @property
+    def outcome(self) -> Outcome:
+        # An upheld challenge replaces the Proposer's opinion, though not what was measured.
+        overturned = {c.target for c, ruling in self.rulings if ruling.decision == "upheld"}
+        findings = [
+            finding
+            for finding in self.proposal.findings
+            if finding.check == "confirmed" or self.case.target_of(finding) not in overturned
+        ] + [c.finding for c, ruling in self.rulings if ruling.decision != "rejected"]
+        return Outcome(
+            genre=self.genre,
+            subtype=self.arbitration.subtype,
+            scores=self.proposal.scores | scores_in(self.arbitration, self.objection),
+            findings=[f for f in dict.fromkeys(findings) if f.check != "contradicted"],
+            estimates=self.proposal.estimates,
+        )
+
+    @property
+    def arguments(self) -> list[Argument]:
+        revised = scores_in(self.revision, self.objection) if self.revision else {}
+        return [
+            Argument(
+                target=challenge.target,
+                challenge=challenge.finding.text,
+                proposed=self.proposal.scores[challenge.target],
+                asked=challenge.score,
+                revised=revised.get(challenge.target),
+                final=ruling.score,
+                decision=ruling.decision,
+                reason=ruling.reason,
+            )
+            for challenge, ruling in self.rulings
+        ]
+
+
+async def debate(hearing: Hearing, genre: str, proposal: Proposal) -> Debate:
+    if hearing.case.depth == "quick":
+        unopposed = Arbitration(subtype=proposal.subtype, rulings=[])
+        return Debate(hearing.case, genre, proposal, Objection(challenges=[]), unopposed)
+    objection = await hearing.ask(Dispute(genre=genre, proposal=proposal))
+    revision = None
+    if is_serious(genre, proposal, objection):
+        revision = await hearing.ask(Revise(genre=genre, proposal=proposal, objection=objection))
+    arbitration = await hearing.ask(
+        Arbitrate(genre=genre, proposal=proposal, objection=objection, revision=revision)
+    )
+    return Debate(hearing.case, genre, proposal, objection, arbitration, revision)
+
+
+def is_serious(genre: str, proposal: Proposal, objection: Objection) -> bool:
+    """Decided from the scores that the Critic asks for, whatever it says of its own challenge."""
+    asked = {c.target: c.score for c in objection.challenges if c.finding.check != "contradicted"}
+    moves = {target: score - proposal.scores[target] for target, score in asked.items()}
+    weights = GENRES[genre].weights(proposal.subtype)
+    total_move = sum(move * weights.get(target, 0) for target, move in moves.items()) / 100
+    return round(abs(total_move), 3) >= SERIOUS_FOR_THE_TOTAL or any(
+        round(abs(move), 1) >= SERIOUS_FOR_A_TARGET for move in moves.values()
+    )

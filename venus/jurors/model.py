@@ -1,0 +1,149 @@
+"""A language model in a juror's seat."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Collection
+from contextlib import AbstractAsyncContextManager, aclosing, nullcontext
+from typing import cast
+from weakref import WeakKeyDictionary
+
+from venus.case import Case
+from venus.jurors.base import Attempt
+from venus.jurors.prompts import GENRE_SYSTEM, exhibits, quoted, system_prompt
+from venus.jurors.questions import Question, question_for
+from venus.jurors.reading import InvalidReply, read_partial, read_reply, split_thought
+from venus.jurors.replies import schema_of
+from venus.providers import Chunk, Jpeg, ModelFault, Provider, Request, Thought
+from venus.tasks import S, Task
+from venus.text import Phrase
+from venus.usage import Usage
+
+GENRE_EDGE = 448
+"""A genre shows in a small picture, which costs a fifth of the tokens."""
+PARTIAL_INTERVAL = 0.1
+MAX_REPLY_CHARACTERS = 200_000
+
+_gates: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[str, asyncio.Semaphore]]
+_gates = WeakKeyDictionary()
+
+
+class ModelJuror:
+    def __init__(self, provider: Provider) -> None:
+        self.provider = provider
+
+    @property
+    def name(self) -> str:
+        return self.provider.model
+
+    async def answer(self, task: Task[S], case: Case, attempt: Attempt) -> S:
+        question = question_for(task, case)
+        request = await _request(question, case, attempt.faults)
+        targets = case.targets(question.genre) if question.genre else []
+        reply = await self.call(request, attempt, targets)
+        try:
+            return cast(S, question.read(read_reply(reply, question.shape)))
+        except InvalidReply as error:
+            message = Phrase(
+                "The reply of {model} was not in the form that was asked for ({problem}). "
+                "If this keeps happening, choose a more capable model.",
+                model=self.name,
+                problem=str(error),
+            )
+            raise ModelFault("invalid", message) from error
+
+    async def call(self, request: Request, attempt: Attempt, targets: Collection[str] = ()) -> str:
+        """The whole reply, less any `<think>` block."""
+        await self.provider.warm()
+        reply = _Reply(attempt, targets)
+        loop = asyncio.get_running_loop()
+        async with self._gate():
+            attempt.usage = Usage(calls=1)
+            stream = cast(AsyncGenerator[Chunk], self.provider.stream(request))
+            try:
+                async with asyncio.timeout(self.provider.timeout) as idle, aclosing(stream):
+                    async for chunk in stream:
+                        idle.reschedule(loop.time() + self.provider.timeout)
+                        reply.add(chunk)
+            except TimeoutError as error:
+                message = Phrase(
+                    "{model} sent nothing for {seconds:g} seconds. If it is only slow, raise the "
+                    "call timeout.",
+                    model=self.name,
+                    seconds=self.provider.timeout,
+                )
+                raise ModelFault("timeout", message) from error
+        if not (text := reply.report()).strip():
+            raise ModelFault("empty", Phrase("{model} sent an empty reply.", model=self.name))
+        return text
+
+    def _gate(self) -> AbstractAsyncContextManager[None]:
+        """Leaves a tenth of the endpoint's limit free, for calls that it has not yet seen end."""
+        if (limit := self.provider.concurrency) is None:
+            return nullcontext()
+        gates = _gates.setdefault(asyncio.get_running_loop(), {})
+        return gates.setdefault(self.provider.endpoint, asyncio.Semaphore(max(1, limit * 9 // 10)))
+
+
+class _Reply:
+    """Gathers a stream, and reports on it each time a score is whole or a moment has passed."""
+
+    def __init__(self, attempt: Attempt, targets: Collection[str]) -> None:
+        self.attempt = attempt
+        self.targets = targets
+        self.text = ""
+        self.thought = ""
+        self.shown: tuple[dict[str, float], str] = ({}, "")
+        self.shown_at = 0.0
+
+    def add(self, chunk: Chunk) -> None:
+        match chunk:
+            case Usage():
+                self.attempt.usage = chunk
+            case Thought():
+                self.attempt.on_reasoning(chunk.text)
+            case str():
+                self.text += chunk
+                if len(self.text) > MAX_REPLY_CHARACTERS:
+                    raise ModelFault("cut_off", Phrase("The model's reply ran on without end."))
+                if "}" in chunk or time.monotonic() - self.shown_at > PARTIAL_INTERVAL:
+                    self.report()
+
+    def report(self) -> str:
+        self.shown_at = time.monotonic()
+        thought, answer = split_thought(self.text)
+        if len(thought) > len(self.thought):
+            self.attempt.on_reasoning(thought[len(self.thought) :])
+            self.thought = thought
+        partial = read_partial(answer, self.targets)
+        if any(partial) and partial != self.shown:
+            self.shown = partial
+            self.attempt.on_partial(*partial)
+        return answer
+
+
+async def _request(question: Question, case: Case, faults: list[ModelFault]) -> Request:
+    if question.genre:
+        system, shared = system_prompt(question.genre, case.language), exhibits(case)
+    else:
+        system, shared = GENRE_SYSTEM, await asyncio.to_thread(_small_pictures, case)
+    text = f"Task: {question.name}\n{question.text}"
+    invalid = [fault for fault in faults if fault.kind == "invalid"]
+    if invalid:
+        text += f"\nYour last reply was rejected: {quoted(str(invalid[-1].__cause__))}. Mend that."
+    room = 900 + 120 * len(case.pictures)
+    return Request(
+        system=system,
+        shared=shared,
+        task=(text,),
+        schema=schema_of(question.shape) | {"title": question.name},
+        enforce_schema=bool(invalid),
+        max_tokens=room * 3 ** sum(fault.kind == "cut_off" for fault in faults),
+    )
+
+
+def _small_pictures(case: Case) -> tuple[str | Jpeg, ...]:
+    return tuple(
+        part
+        for number, picture in enumerate(case.pictures, 1)
+        for part in (f"Photo {number}:", Jpeg(picture.smaller(GENRE_EDGE)))
+    )

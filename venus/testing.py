@@ -1,0 +1,163 @@
+"""A scripted model, for testing programs that use Venus without a key or a network.
+
+It never looks at the picture. It proves plumbing, and says nothing about any photo.
+"""
+
+import json
+import re
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from typing import Any
+
+from venus.genres import GENRES
+from venus.providers import Chunk, Provider, Request
+from venus.usage import Usage
+
+_SEEN = [
+    "clear subject, held steady",
+    "relaxed, well balanced shapes",
+    "soft light from the left",
+    "quiet and consistent palette",
+    "edges could be tidier",
+]
+_CHALLENGES = [
+    "bright patch pulls the eye from the subject",
+    "background lines cut through the main shape",
+]
+_PROSE = {
+    "strengths": "The subject is clear at first glance, and the soft light from the left gives it "
+    "shape without losing the shadows. The palette stays quiet, so nothing competes with the "
+    "center of interest. Shapes balance one another across the frame, and the picture feels calm "
+    "and considered, not merely lucky.",
+    "weaknesses": "A bright patch near the upper edge pulls the eye away before it has settled on "
+    "the subject, and lines in the background cut through the main shape. Together they flatten "
+    "the depth that the light has built. The edges of the frame look accepted as they came, not "
+    "chosen with care.",
+    "group": "The photos share a quiet palette and one direction of light, which makes them easy to "
+    "read together. The first states the idea most clearly, with the cleanest edges and the "
+    "firmest subject. The last adds the least, since it repeats a viewpoint that has already been "
+    "used with more effect.",
+    "ping": "Red.",
+}
+_FIXES = [
+    "Crop about a tenth from the top to lose the bright patch, then darken what remains of that "
+    "corner by half a stop so that the subject leads.",
+    "Next time take one step to the right and lower the camera a little, so that the background "
+    "lines pass beside the main shape, not through it.",
+]
+
+Scripted = str | Mapping[str, Any] | Exception
+
+
+def task_name(prompt: str) -> str:
+    """genre, proposal, objection, revision, arbitration, strengths, weaknesses, group, advice,
+    photo_notes or ping."""
+    return _task(prompt).split(maxsplit=1)[0]
+
+
+def scripted_reply(prompt: str, *, serious: bool = False) -> str:
+    """A valid reply, as long as `prompt` asks for. A `serious` Critic forces a revision."""
+    return json.dumps(_reply(prompt, serious), separators=(",", ":"))
+
+
+class ScriptedProvider(Provider):
+    """`ScriptedProvider({"proposal": ["not json", ModelFault(...)]})` plays those for the task's
+    first calls, and valid replies after that. `requests` holds all that it was sent."""
+
+    model = "scripted"
+
+    def __init__(
+        self,
+        script: Mapping[str, Iterable[Scripted]] | None = None,
+        *,
+        reply: Callable[[str], str] = scripted_reply,
+    ) -> None:
+        self.requests: list[Request] = []
+        self._script = {task: iter(replies) for task, replies in (script or {}).items()}
+        self._reply = reply
+
+    async def stream(self, request: Request) -> AsyncIterator[Chunk]:
+        self.requests.append(request)
+        parts = (request.system, *request.shared, *request.task)
+        prompt = "\n".join(part for part in parts if isinstance(part, str))
+        reply = next(self._script.get(task_name(prompt), iter(())), None)
+        if isinstance(reply, Exception):
+            raise reply
+        if reply is None:
+            reply = self._reply(prompt)
+        text = reply if isinstance(reply, str) else json.dumps(reply)
+        for start in range(0, len(text), 24):
+            yield text[start : start + 24]
+        yield Usage(calls=1, input_tokens=len(prompt) // 4, output_tokens=len(text) // 4)
+
+
+def _task(prompt: str) -> str:
+    return f"\n{prompt}".rpartition("\nTask: ")[2]
+
+
+def _listed(label: str, task: str) -> list[str]:
+    return re.findall(rf"^{label}: (.*)", task, re.MULTILINE)[0].split(", ")
+
+
+def _reply(prompt: str, serious: bool) -> dict[str, Any]:
+    task = _task(prompt)
+    given = (
+        json.JSONDecoder().raw_decode(task, task.find("{"))[0]
+        if ": {" in task.split("\n")[1]
+        else {}
+    )
+    match task_name(prompt):
+        case "genre":
+            return {"genre": _listed("Genres", task)[0].split()[0], "confidence": 0.9}
+        case "proposal":
+            marks = {
+                target: _mark(
+                    prompt, _SEEN[index % 5], (7.4, 6.8, 7.1, 6.5, 6.2)[index % 5] - index // 5
+                )
+                for index, target in enumerate(_listed("Targets", task))
+            }
+            return {"subtype": _listed("Subtypes", task)[0], "marks": marks}
+        case "objection":
+            drop = 2.5 if serious else 0.8
+            challenges = [
+                {"target": target, **_mark(prompt, seen, max(0, given[target][0] - drop))}
+                for target, seen in zip(list(given)[-2:], _CHALLENGES, strict=True)
+            ]
+            return {"challenges": challenges}
+        case "revision":
+            why = "On a second look it does distract from the subject."
+            return {"answers": {t: {"why": why, "score": _between(d)} for t, d in given.items()}}
+        case "arbitration":
+            why = "It is there and it distracts, though the subject still leads clearly."
+            ruled = {"why": why, "ruling": "partly_upheld"}
+            return {"rulings": {t: ruled | {"score": _between(d)} for t, d in given.items()}}
+        case "advice":
+            return {"fixes": _FIXES}
+        case "photo_notes":
+            comment = (
+                "A clear subject in soft light. It suits its neighbors, though the upper edge "
+                "would gain from a tighter crop."
+            )
+            return {
+                "photos": {t: {"comment": comment, "score": 6.5} for t in _listed("Targets", task)}
+            }
+        case name:
+            return {"text": _PROSE[name]}
+
+
+def _mark(prompt: str, seen: str, score: float) -> dict[str, Any]:
+    lead: dict[str, Any] = {}
+    if '"photo":<' in _task(prompt):
+        lead = {"photo": 1}
+    elif '"dimension":"<' in _task(prompt):
+        genre = next(genre for genre in GENRES.values() if f"\n# {genre.label}\n" in prompt)
+        lead = {"dimension": next(iter(genre.dimensions))}
+    left = len(seen) * 7 % 50
+    return lead | {
+        "seen": seen,
+        "box": [left, left // 2 + 10, left + 40, 75],
+        "score": round(score, 1),
+    }
+
+
+def _between(dispute: dict[str, list[Any]]) -> float:
+    return round(float(dispute["proposer"][0] + dispute["critic"][0]) / 2, 1)

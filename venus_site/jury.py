@@ -1,0 +1,102 @@
+"""Builds the engine from the settings and the jury file."""
+
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+
+from venus.engine import SEATS, Engine
+from venus.errors import Misconfigured
+from venus.jurors.builtin import BuiltinJudge
+from venus.providers import Effort, Provider, make_provider
+from venus.text import Phrase
+from venus.transcript import Seat
+from venus_site.config import Config
+
+
+class Model(BaseModel):
+    """A table of the jury file. What it leaves out comes from the settings."""
+
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+
+    provider: Literal["builtin", "openai", "openai-responses", "anthropic", "gemini"] | None = None
+    model: str | None = None
+    base_url: str | None = None
+    api_key: SecretStr | None = None
+    reasoning: Effort | None = None
+    reasoning_budget: int | None = Field(None, gt=0)
+    temperature: float | None = None
+    concurrency: int | None = Field(None, gt=0)
+    reply_format: Literal["schema", "object", "prompt"] | None = None
+    like: str | None = None
+    price: tuple[float, float] | tuple[float, float, float] | None = None
+
+
+class JuryFile(BaseModel):
+    model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+
+    default: Model = Model()
+    seats: dict[Seat, Model] = {}
+    substitutes: dict[Seat | Literal["default"], Model] = {}
+
+
+def build_engine(config: Config, on_progress: Callable[[int, int], None] | None = None) -> Engine:
+    jury = _read(config.jury_file) if config.jury_file else JuryFile()
+    settings = Model.model_validate(config.model_dump(include=set(Model.model_fields)))
+    default = _inherit(jury.default, settings)
+
+    def provider(table: Model) -> Provider | None:
+        return _provider(_inherit(table, default), timeout=config.call_timeout)
+
+    spare = {seat: provider(table) for seat, table in jury.substitutes.items()}
+    return Engine(
+        provider(Model()),
+        seats={seat: provider(table) for seat, table in jury.seats.items()},
+        substitutes={seat: spare.get(seat, spare.get("default")) for seat in SEATS},
+        builtin=BuiltinJudge(
+            config.weights, download=config.download_weights, on_progress=on_progress
+        ),
+    )
+
+
+def _read(path: Path) -> JuryFile:
+    try:
+        return JuryFile.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    except (OSError, ValueError) as error:
+        problem = str(error)
+    message = Phrase(
+        "The jury file {path} cannot be used: {problem}", path=str(path), problem=problem
+    )
+    raise Misconfigured(message)
+
+
+def _inherit(table: Model, parent: Model) -> Model:
+    """A table that names another endpoint inherits nothing: a key stays where it was set."""
+    own = table.model_dump(exclude_none=True)
+    elsewhere = any(
+        own.get(key, getattr(parent, key)) != getattr(parent, key)
+        for key in ("provider", "base_url")
+    )
+    if elsewhere:
+        return Model(**{"provider": parent.provider, "reasoning": parent.reasoning} | own)
+    return parent.model_copy(update=own)
+
+
+def _provider(table: Model, *, timeout: float) -> Provider | None:
+    if table.provider in (None, "builtin"):
+        return None
+    if not table.model:
+        message = Phrase(
+            "The provider “{provider}” needs a model. Set VENUS_MODEL, or `model` in the jury file.",
+            provider=table.provider,
+        )
+        raise Misconfigured(message)
+    options: dict[str, Any] = table.model_dump(exclude={"provider", "model"}, exclude_none=True)
+    if table.api_key:
+        options["api_key"] = table.api_key.get_secret_value()
+    return make_provider(table.provider, table.model, timeout=timeout, **options)
