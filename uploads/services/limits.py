@@ -1,0 +1,41 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import get_user_model
+from django.utils.translation import gettext as _
+
+from uploads.selectors import storage_used
+from uploads.templatetags.uploads import byte_size
+from venus.errors import Refused, UnreadablePhoto
+from venus.imaging import MAX_BYTES
+
+
+def check_size(size: int) -> None:
+    if size == 0:
+        raise UnreadablePhoto(_("This file is empty."))
+    if size > MAX_BYTES:
+        raise UnreadablePhoto(
+            _("This file is past the limit of %(limit)s.") % {"limit": byte_size(MAX_BYTES)}
+        )
+
+
+def lock_account(owner: Any) -> None:
+    """Until the transaction ends, no one else adds to this owner's storage."""
+    if not get_user_model().objects.select_for_update().filter(pk=owner.pk).first():
+        raise Refused(_("This account has been deleted."))
+
+
+def check_room(owner: Any, size: int, *, on_the_way: int = 0) -> None:
+    used = storage_used(owner) + on_the_way
+    if used + size > settings.PHOTO_QUOTA:
+        raise Refused(
+            _(
+                "There is no room for %(size)s more: your photos and unfinished uploads take "
+                "%(used)s of your %(quota)s. Delete some photos under Account."
+            )
+            % {
+                "size": byte_size(size),
+                "used": byte_size(used),
+                "quota": byte_size(settings.PHOTO_QUOTA),
+            }
+        )

@@ -1,0 +1,123 @@
+import time
+from typing import cast
+
+from allauth.account import views as allauth_views
+from allauth.decorators import rate_limit
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_GET, require_POST
+
+from uploads.selectors import storage_used
+from venus_site.accounts import services
+from venus_site.accounts.forms import CredentialsForm, DeleteAccountForm
+from venus_site.accounts.models import User
+
+LINK_VOUCHES_SECONDS = 3600
+"""For this long after a link was opened, a forgotten password can be replaced."""
+
+
+def _user(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+def _by_link(request: HttpRequest) -> bool:
+    return bool(time.time() - request.session.get("link_opened_at", 0) < LINK_VOUCHES_SECONDS)
+
+
+@require_GET
+@never_cache
+def sign_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
+    # A browser that loads the link ahead of a click must not use it up.
+    if "prefetch" in request.headers.get("Sec-Purpose", ""):
+        return HttpResponse(status=503)
+    user = services.link_redeem(secret=secret)
+    if user is None:
+        return render(request, "accounts/link_spent.html", status=410)
+    auth.login(request, user, backend=settings.AUTHENTICATION_BACKENDS[0])
+    request.session["link_opened_at"] = time.time()
+    if not user.has_usable_password():
+        messages.info(request, _("To sign in again without a link, set a password under Account."))
+    return redirect("home")
+
+
+def _account_page(
+    request: HttpRequest, form: CredentialsForm | None = None, new_token: str = ""
+) -> HttpResponse:
+    user = _user(request)
+    context = {
+        "form": form or CredentialsForm(user=user, by_link=_by_link(request)),
+        "used": storage_used(user),
+        "quota": settings.PHOTO_QUOTA,
+        "photo_count": user.photos.count(),
+        "tokens": user.tokens.order_by("created_at"),
+        "new_token": new_token,
+    }
+    return render(request, "accounts/account.html", context)
+
+
+@sensitive_post_parameters()
+@login_required
+@never_cache
+@rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
+def account(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return _account_page(request)
+    user = _user(request)
+    form = CredentialsForm(request.POST, user=user, by_link=_by_link(request))
+    if not form.is_valid():
+        return _account_page(request, form)
+    services.credentials_set(
+        user=user, email=form.cleaned_data["email"], password=form.cleaned_data["password"]
+    )
+    auth.update_session_auth_hash(request, user)
+    request.session.pop("link_opened_at", None)
+    messages.success(request, _("Saved."))
+    return redirect("account")
+
+
+@sensitive_post_parameters()
+@login_required
+@rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
+def delete_account(request: HttpRequest) -> HttpResponse:
+    user = _user(request)
+    form = DeleteAccountForm(request.POST or None, user=user, by_link=_by_link(request))
+    if not form.is_valid():
+        return render(request, "accounts/delete.html", {"form": form})
+    services.account_delete(user=user)
+    auth.logout(request)
+    messages.success(request, _("Your account, photos and reviews are deleted."))
+    return redirect("account_login")
+
+
+@require_POST
+@login_required
+@never_cache
+def create_token(request: HttpRequest) -> HttpResponse:
+    return _account_page(request, new_token=services.token_create(user=_user(request)))
+
+
+@require_POST
+@login_required
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    get_object_or_404(_user(request).tokens, pk=token_id).delete()
+    messages.success(request, _("The token no longer works."))
+    return redirect("account")
+
+
+def reset_password(request: HttpRequest) -> HttpResponse:
+    if not settings.VENUS.mail_url:
+        return render(request, "accounts/ask_for_link.html")
+    return cast(HttpResponse, allauth_views.password_reset(request))
+
+
+def sign_in(request: HttpRequest) -> HttpResponse:
+    view = allauth_views.LoginView.as_view(
+        extra_context={"open_signup": settings.VENUS.open_signup}
+    )
+    return cast(HttpResponse, view(request))

@@ -1,0 +1,15 @@
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.urls import include, path
+from django.utils.translation import gettext_lazy
+
+# One sign-in form, so that the admin's is no way around its rate limit.
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+admin.site.site_header = admin.site.site_title = gettext_lazy("Venus")
+
+urlpatterns = [
+    path("", include("evaluations.urls")),
+    path("", include("uploads.urls")),
+    path("accounts/", include("venus_site.accounts.urls")),
+    path("admin/", admin.site.urls),
+]
