@@ -1,7 +1,9 @@
 """What the jury asks of a model, whatever its protocol."""
 
+from base64 import b64encode
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from venus.errors import VenusError
@@ -25,6 +27,11 @@ FaultKind = Literal[
 @dataclass(frozen=True)
 class Jpeg:
     data: bytes
+
+    @cached_property
+    def base64(self) -> str:
+        """Encoded once, however many calls send this object."""
+        return b64encode(self.data).decode("ascii")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +88,9 @@ class Provider:
     def fingerprint(self) -> str:
         """All that decides what this provider answers. It holds no key."""
         return f"{self.endpoint} {self.model}"
+
+    async def warm(self) -> None:
+        """Load what the first call would otherwise wait for. It contacts nobody."""
 
     async def complete(self, request: Request) -> str:
         raise NotImplementedError
