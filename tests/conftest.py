@@ -4,6 +4,8 @@ import pytest
 
 from tests.needs import need
 
+pytest_plugins = ["tests.model_server.fixtures", "tests.site_fixtures"]
+
 
 @pytest.fixture(scope="module")
 def browser():

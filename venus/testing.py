@@ -32,8 +32,8 @@ _PROSE = {
     "the subject, and lines in the background cut through the main shape. Together they flatten "
     "the depth that the light has built. The edges of the frame look accepted as they came, not "
     "chosen with care.",
-    "group": "The photos share a quiet palette and one direction of light, which makes them easy to "
-    "read together. The first states the idea most clearly, with the cleanest edges and the "
+    "group": "The photos share a quiet palette and one direction of light, which makes them easy "
+    "to read together. The first states the idea most clearly, with the cleanest edges and the "
     "firmest subject. The last adds the least, since it repeats a viewpoint that has already been "
     "used with more effect.",
     "ping": "Red.",

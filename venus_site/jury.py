@@ -1,7 +1,6 @@
 """Builds the engine from the settings and the jury file."""
 
 import tomllib
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,6 +13,7 @@ from venus.providers import Effort, Provider, make_provider
 from venus.text import Phrase
 from venus.transcript import Seat
 from venus_site.config import Config
+from venus_site.terminal import DownloadBar
 
 
 class Model(BaseModel):
@@ -42,10 +42,12 @@ class JuryFile(BaseModel):
     substitutes: dict[Seat | Literal["default"], Model] = {}
 
 
-def build_engine(config: Config, on_progress: Callable[[int, int], None] | None = None) -> Engine:
+def build_engine(config: Config) -> Engine:
     jury = _read(config.jury_file) if config.jury_file else JuryFile()
     settings = Model.model_validate(config.model_dump(include=set(Model.model_fields)))
     default = _inherit(jury.default, settings)
+    if config.model and "provider" not in config.model_fields_set and not config.jury_file:
+        raise Misconfigured(Phrase("VENUS_MODEL is set, so set VENUS_PROVIDER too."))
 
     def provider(table: Model) -> Provider | None:
         return _provider(_inherit(table, default), timeout=config.call_timeout)
@@ -56,7 +58,7 @@ def build_engine(config: Config, on_progress: Callable[[int, int], None] | None 
         seats={seat: provider(table) for seat, table in jury.seats.items()},
         substitutes={seat: spare.get(seat, spare.get("default")) for seat in SEATS},
         builtin=BuiltinJudge(
-            config.weights, download=config.download_weights, on_progress=on_progress
+            config.weights, download=config.download_weights, on_progress=DownloadBar()
         ),
     )
 
@@ -92,7 +94,8 @@ def _provider(table: Model, *, timeout: float) -> Provider | None:
         return None
     if not table.model:
         message = Phrase(
-            "The provider “{provider}” needs a model. Set VENUS_MODEL, or `model` in the jury file.",
+            "The provider “{provider}” needs a model. Set VENUS_MODEL, or name one in the "
+            "jury file.",
             provider=table.provider,
         )
         raise Misconfigured(message)

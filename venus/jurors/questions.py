@@ -69,7 +69,8 @@ def _objection(task: tasks.Dispute, case: Case) -> Question:
     targets = tuple(case.targets(task.genre))
     marks = _marks(task.proposal.scores, task.proposal.findings, case)
     text = (
-        f"You are the Critic. The Proposer chose {task.proposal.subtype} and marked: {quoted(marks)}\n"
+        f"You are the Critic. The Proposer chose {task.proposal.subtype} and marked: "
+        f"{quoted(marks)}\n"
         f"Check each mark against the picture. Challenge up to {replies.MAX_CHALLENGES} that are "
         "too high or too low, or none: what you see, in at most 8 words, then your score. "
         'Add "subtype" only if it is wrong.\n'

@@ -1,0 +1,86 @@
+"""A verdict for the terminal. All text goes in as `Text`, so none of it is read as markup."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from venus.genres import GENRES
+from venus.verdict import Verdict
+
+
+def verdict_data(verdict: Verdict, files: Sequence[str]) -> dict[str, Any]:
+    data = verdict.model_dump(mode="json")
+    for place in data["ranking"] or ():
+        place["file"] = files[place["index"]]
+    names = {"file": None, "files": files} if verdict.group else {"file": files[0]}
+    return names | data
+
+
+def report(verdict: Verdict, files: Sequence[str]) -> Iterator[RenderableType]:
+    genre = GENRES[verdict.genre]
+    unsure = " (unsure: set --genre if this is wrong)" if verdict.genre_unsure else ""
+    total = "" if verdict.total is None else f"{verdict.total:.1f} / 10   "
+    for number, file in enumerate(files, 1):
+        yield Text(f"Photo {number}: {file}" if verdict.group else file, "bold")
+    yield Text.assemble((total, "bold cyan"), f"{genre.label}{unsure}")
+    yield Padding(_ranking(verdict, files) if verdict.ranking else _scores(verdict), (1, 2))
+    if verdict.summary:
+        yield Text(f"{verdict.summary}\n")
+    yield Text(verdict.critique)
+    notes = enumerate(verdict.photo_notes or (), 1)
+    yield from _section("Each photo", [f"Photo {n}, {x.score:.1f}: {x.comment}" for n, x in notes])
+    yield from _section("Fixes", [fix.text for fix in verdict.fixes])
+    yield from _section(
+        "The debate",
+        [
+            f"{genre.dimensions.get(a.target, a.target.replace('photo_', 'Photo '))}, "
+            f"{a.proposed:.1f} to {a.final:.1f}, {a.decision.replace('_', ' ')}: {a.reason}"
+            for a in verdict.arguments
+        ],
+    )
+    yield from _section(f"Confidence {verdict.confidence:.0%}", [d.text for d in verdict.doubts])
+    yield Text(f"\nJudged by {verdict.judge} {_cost(verdict)}\n", "dim")
+
+
+def _scores(verdict: Verdict) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for key, score in verdict.dimensions.items():
+        table.add_row(
+            Text(GENRES[verdict.genre].dimensions[key]),
+            f"{score:4.1f}",
+            Text("━" * round(score * 2), "cyan"),
+            Text("estimate" if key in verdict.estimates else "", "dim"),
+        )
+    return table
+
+
+def _ranking(verdict: Verdict, files: Sequence[str]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for place in verdict.ranking or ():
+        about = Text.assemble((files[place.index], "bold"), "\n", place.reason)
+        if close := ", ".join(files[index] for index in place.too_close_to):
+            about.append(f"\nToo close to call against {close}", "yellow")
+        table.add_row(f"{place.rank}.", f"{place.score:4.1f}", about)
+    return table
+
+
+def _section(title: str, lines: Sequence[str]) -> Iterator[RenderableType]:
+    if lines:
+        table = Table.grid(padding=(0, 1))
+        for line in lines:
+            table.add_row("-", Text(line))
+        yield Text(f"\n{title}", "bold")
+        yield table
+
+
+def _cost(verdict: Verdict) -> str:
+    usage = verdict.usage
+    text = f"in {usage.seconds:.1f} s"
+    if usage.calls:
+        price = "cost unknown" if usage.cost is None else f"about ${usage.cost:.4f}"
+        text += f", {usage.input_tokens + usage.output_tokens:,} tokens, {price}"
+    return text

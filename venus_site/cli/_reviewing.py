@@ -1,0 +1,128 @@
+"""`venus review` at work: several photos at once, results in order, progress on a terminal."""
+
+import asyncio
+import json
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.console import Console, Group
+from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn
+
+from venus.case import Case, check_request
+from venus.errors import UnreadablePhoto
+from venus.events import Event, StageStarted
+from venus.genres import genre_named
+from venus.imaging import Picture, prepare
+from venus.verdict import Verdict
+from venus_site.cli._files import photo_paths
+from venus_site.cli._report import report, verdict_data
+from venus_site.config import load_config
+from venus_site.jury import build_engine
+from venus_site.terminal import errors
+
+REVIEWS_AT_ONCE = 6
+DECODES_AT_ONCE = 2
+
+_STAGES = {
+    "genre": "Finding the genre",
+    "proposal": "The Proposer is scoring",
+    "challenge": "The Critic is checking",
+    "revision": "The Proposer is answering",
+    "ruling": "The Arbiter is ruling",
+    "report": "Writing the report",
+}
+
+
+def review_files(arguments: Sequence[Path], *, as_json: bool, **options: Any) -> bool:
+    """Whether every file could be reviewed."""
+    paths = photo_paths(arguments)
+    options["genre"] = options["genre"] and genre_named(options["genre"]).key
+    batches = [paths] if options["group"] else [[path] for path in paths]
+    check_request(
+        photos=len(batches[0]),
+        genre=options["genre"],
+        group=options["group"],
+        note=options["note"],
+        language="en",
+    )
+    return asyncio.run(_Run(batches, options, as_json).all())
+
+
+class _Run:
+    def __init__(self, batches: list[list[Path]], options: dict[str, Any], as_json: bool) -> None:
+        self.batches, self.options, self.as_json = batches, options, as_json
+        self.engine = build_engine(load_config())
+        self.decodes = asyncio.Semaphore(DECODES_AT_ONCE)
+        self.out = Console(highlight=False)
+        self.out.width = min(self.out.width, 100)
+        self.progress = Progress(
+            SpinnerColumn(),
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TaskProgressColumn(),
+            console=errors,
+            transient=True,
+            redirect_stdout=False,
+            disable=not errors.is_terminal,
+        )
+        self.bar = self.progress.add_task("Starting", total=len(batches) if batches[1:] else None)
+
+    async def all(self) -> bool:
+        waiting = deque(self.batches)
+        running: deque[tuple[list[Path], asyncio.Task[Verdict | None]]] = deque()
+        whole = True
+        warming = asyncio.create_task(self.engine.warm())
+        with self.progress:
+            try:
+                while waiting or running:
+                    while waiting and len(running) < REVIEWS_AT_ONCE:
+                        batch = waiting.popleft()
+                        running.append((batch, asyncio.create_task(self._review(batch))))
+                    batch, task = running.popleft()
+                    if verdict := await task:
+                        self._show(verdict, [click.format_filename(path) for path in batch])
+                    whole &= verdict is not None
+                    self.progress.advance(self.bar)
+            finally:
+                tasks = [warming, *(task for _, task in running)]
+                for unfinished in tasks:
+                    unfinished.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
+        return whole
+
+    async def _review(self, batch: list[Path]) -> Verdict | None:
+        read = await asyncio.gather(*map(self._prepare, batch))
+        pictures = tuple(picture for picture in read if picture)
+        if len(pictures) < len(batch):
+            return None
+        return await self.engine.judge(
+            Case(pictures=pictures, **self.options), on_event=self._on_event
+        )
+
+    async def _prepare(self, path: Path) -> Picture | None:
+        try:
+            async with self.decodes:
+                return await asyncio.to_thread(prepare, path)
+        except UnreadablePhoto as error:
+            errors.print(f"{click.format_filename(path)}: {error.message}")
+            return None
+
+    def _show(self, verdict: Verdict, files: list[str]) -> None:
+        if verdict.degraded:
+            causes = dict.fromkeys(i.message for i in verdict.incidents if i.then != "retry")
+            errors.print(f"{', '.join(files)}: degraded to the built-in judge. {' '.join(causes)}")
+        # The bar would overwrite a report that shares its terminal.
+        self.progress.stop()
+        if self.as_json:
+            click.echo(json.dumps(verdict_data(verdict, files)))
+        else:
+            self.out.print(Group(*report(verdict, files)))
+        self.progress.start()
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, StageStarted):
+            stage = _STAGES[event.slot.stage] if len(self.batches) == 1 else "Reviewing"
+            self.progress.update(self.bar, description=stage)
