@@ -11,12 +11,13 @@ from uploads.parts import LARGEST_PART
 from uploads.storage import Bucket
 from venus_site.config import load_config
 from venus_site.data_folder import open_data_folder
+from venus_site.download_bar import DownloadBar
 from venus_site.jury import build_engine
 
 django_stubs_ext.monkeypatch()
 
 VENUS = load_config()
-VENUS_ENGINE = build_engine(VENUS)
+VENUS_ENGINE = build_engine(VENUS, on_progress=DownloadBar())
 
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 _package = Path(__file__).parent
@@ -27,11 +28,11 @@ _stored_key = open_data_folder(VENUS.data_dir)
 SECRET_KEY = VENUS.secret_key.get_secret_value() if VENUS.secret_key else _stored_key
 
 INSTALLED_APPS = [
+    "allauth",
+    "allauth.account",
     "venus_site.accounts",
     "uploads",
     "evaluations",
-    "allauth",
-    "allauth.account",
     "channels",
     "django_htmx",
     "django.contrib.admin",
