@@ -11,13 +11,12 @@ from uploads.parts import LARGEST_PART
 from uploads.storage import Bucket
 from venus_site.config import load_config
 from venus_site.data_folder import open_data_folder
-from venus_site.download_bar import DownloadBar
 from venus_site.jury import build_engine
 
 django_stubs_ext.monkeypatch()
 
 VENUS = load_config()
-VENUS_ENGINE = build_engine(VENUS, on_progress=DownloadBar())
+VENUS_ENGINE = build_engine(VENUS)
 
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 _package = Path(__file__).parent
