@@ -1,0 +1,147 @@
+"""The real command, as a subprocess."""
+
+import signal
+import socket
+import subprocess
+import sys
+
+import httpx2
+import pytest
+from django.core.management import call_command
+
+from tests.needs import ROOT
+from tests.site_fixtures import Site
+
+PASSWORD = "silver gelatin print"
+
+
+@pytest.fixture(scope="module")
+def site(start_module_site):
+    return start_module_site()
+
+
+def post(client, path, **values):
+    return client.post(path, data={"csrfmiddlewaretoken": client.cookies["csrftoken"], **values})
+
+
+def status_of(site, head, body=b""):
+    """The first status line, without waiting to send all that `head` announces."""
+    with socket.create_connection(("127.0.0.1", site.port), timeout=10) as connection:
+        connection.sendall(f"{head}\r\nHost: 127.0.0.1:{site.port}\r\n\r\n".encode() + body)
+        return int(connection.recv(100).split()[1])
+
+
+def test_the_first_run_until_the_owner_has_a_password(start_site):
+    site = start_site()
+    with httpx2.Client(base_url=site.url, follow_redirects=True) as browser:
+        assert browser.get(site.sign_in_link).url == f"{site.url}/"
+        post(browser, "/accounts/", email="me@example.org", password=PASSWORD)
+        site.process.send_signal(signal.SIGTERM)
+        assert site.process.wait(20) == 0
+
+        site.start()
+
+        assert site.sign_in_link is None
+        assert "me@example.org" in browser.get("/accounts/").text
+    assert "Traceback" not in site.log
+    assert not [path for path in site.data_dir.rglob("*") if path.stat().st_mode & 0o077]
+
+
+def test_commands_print_links_to_the_running_site(site):
+    with httpx2.Client(base_url=site.url, follow_redirects=True) as browser:
+        browser.get(site.run("invite", "ed@example.org", "--editor").stdout.strip())
+        assert browser.get("/admin/").url.path == "/admin/"
+        token = site.run("token").stdout.strip()
+        browser.get(site.run("login").stdout.strip())
+        assert f"…{token[-4:]}" in browser.get("/accounts/").text
+
+    unknown = site.run("login", "nobody@example.org")
+    assert (unknown.returncode, unknown.stdout) == (1, "")
+    assert "venus invite nobody@example.org" in unknown.stderr
+
+
+def test_a_port_in_use_is_a_clear_error(site):
+    second = site.run("serve", "--port", str(site.port))
+
+    assert (second.returncode, second.stdout) == (1, "")
+    assert f"port {site.port}: Address already in use" in second.stderr
+    assert "Traceback" not in second.stderr
+
+
+def test_pages_are_strict_and_static_files_need_no_collecting(site):
+    page = httpx2.get(f"{site.url}/accounts/login/")
+
+    assert "default-src 'self'" in page.headers["Content-Security-Policy"]
+    assert "unsafe" not in page.headers["Content-Security-Policy"]
+    assert "Nothing here" in httpx2.get(f"{site.url}/no/such/page").text
+    for path in ("uploads/picker.js", "admin/css/base.css"):
+        assert httpx2.get(f"{site.url}/static/{path}").status_code == 200
+
+
+def test_on_loopback_another_host_name_is_refused_with_advice(site):
+    page = httpx2.get(f"{site.url}/accounts/login/", headers={"Host": "elsewhere.test"})
+
+    assert page.status_code == 400
+    assert "VENUS_ALLOWED_HOSTS" in page.text
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "PUT /uploads/put/x HTTP/1.1\r\nContent-Length: 32000001",
+        "POST /api/x HTTP/1.1\r\nContent-Length: 64000001",
+        "POST / HTTP/1.1\r\nContent-Length: 1000001\r\nExpect: 100-continue",
+    ],
+)
+def test_an_oversize_body_is_refused_before_it_is_sent(site, head):
+    assert status_of(site, head) == 413
+
+
+def test_a_body_of_unstated_length_is_cut_off_at_the_limit(site):
+    chunk = b"10000\r\n" + bytes(0x10000) + b"\r\n"
+
+    assert status_of(site, "POST / HTTP/1.1\r\nTransfer-Encoding: chunked", chunk * 16) == 413
+
+
+def test_a_client_that_sends_it_all_anyway_reads_the_reason(site):
+    response = httpx2.post(f"{site.url}/uploads/", content=bytes(30_000_000))
+
+    assert "at most 1 MB" in response.json()["error"]["message"]
+    assert "Traceback" not in site.log
+
+
+def test_behind_a_tls_proxy(start_site):
+    site = start_site(VENUS_PUBLIC_URL="https://Venus.test/")
+    proxied = {"Host": "venus.test", "X-Forwarded-Proto": "https", "X-Forwarded-For": "127.0.0.9"}
+    link = site.sign_in_link.replace("https://venus.test", site.url)
+
+    plain, secure = httpx2.get(link), httpx2.get(link, headers=proxied)
+    check = subprocess.run(
+        [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"],
+        env=site.env,
+        cwd=site.folder,
+    )
+
+    assert plain.headers["Location"] == site.sign_in_link
+    assert all("Secure" in cookie for cookie in secure.headers.get_list("Set-Cookie"))
+    assert "sessionid" in secure.headers["Set-Cookie"]
+    assert "max-age" in secure.headers["Strict-Transport-Security"]
+    assert check.returncode == 0
+
+
+def test_a_worker_runs_alone_and_stops_on_a_signal(tmp_path):
+    site = Site(tmp_path)
+    with site.spawn("worker", stderr=subprocess.PIPE, text=True) as worker:
+        try:
+            assert "Working the queue" in worker.stderr.readline()
+        finally:
+            worker.terminate()
+        assert "Traceback" not in worker.communicate(timeout=30)[1]
+
+    assert worker.returncode == 0
+    assert (site.data_dir / "queue.sqlite3").exists()
+
+
+@pytest.mark.django_db
+def test_the_migrations_match_the_models():
+    call_command("makemigrations", "--check", "--dry-run")
