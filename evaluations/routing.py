@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from typing import Any
 
-websocket_urlpatterns: list[URLPattern] = []
+from django.urls import path
+
+from evaluations.consumers import ReviewConsumer
+
+_review: Any = ReviewConsumer.as_asgi()
+
+websocket_urlpatterns = [path("reviews/<uuid:review_id>/live/", _review)]

@@ -1,10 +1,13 @@
-from django.contrib.auth.decorators import login_required
 from django.urls import path
-from django.views.generic import TemplateView
 
-page = login_required(TemplateView.as_view(template_name="base.html"))
+from evaluations import views
 
 urlpatterns = [
-    path("", page, name="home"),
-    path("history/", page, name="history"),
+    path("", views.home, name="home"),
+    path("history/", views.history, name="history"),
+    path("reviews/<uuid:review_id>/", views.review, name="review"),
+    path("reviews/<uuid:review_id>/cancel/", views.cancel, name="review-cancel"),
+    path("reviews/<uuid:review_id>/retry/", views.retry, name="review-retry"),
+    path("reviews/<uuid:review_id>/repeat/", views.repeat, name="review-repeat"),
+    path("reviews/<uuid:review_id>/delete/", views.delete, name="review-delete"),
 ]

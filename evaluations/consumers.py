@@ -1,0 +1,102 @@
+"""The socket behind a review's page. It only watches: closing it stops nothing."""
+
+import asyncio
+import logging
+from contextlib import aclosing
+from urllib.parse import parse_qsl
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils import translation
+
+from evaluations.display.page import LivePanels, page_context, stamp, stored_progress
+from evaluations.models import Review
+from evaluations.progress import Progress
+from evaluations.relay import Batch, watch
+from evaluations.selectors import reviews_owned_by
+from venus.text import LANGUAGES
+
+logger = logging.getLogger(__name__)
+
+
+class ReviewConsumer(AsyncWebsocketConsumer):
+    # `watch` has its own channel.
+    channel_layer_alias = ""
+    _following: asyncio.Task[None] | None = None
+
+    async def connect(self) -> None:
+        self._review_id = self.scope["url_route"]["kwargs"]["review_id"]
+        if await self._read_stamp() is None:
+            await self.close()
+            return
+        query = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
+        self._language = query["language"] if query.get("language") in LANGUAGES else "en"
+        self._page_stamp = query.get("stamp")
+        self._stamp: str | None = None
+        self._panels: LivePanels | None = None
+        await self.accept()
+        self._following = asyncio.create_task(self._follow())
+
+    async def disconnect(self, code: int) -> None:
+        if self._following:
+            self._following.cancel()
+
+    async def _follow(self) -> None:
+        translation.activate(self._language)
+        try:
+            async with aclosing(watch(self._review_id)) as news:
+                async for batch in news:
+                    if batch:
+                        if fragments := self._advance(batch):
+                            await self.send(fragments)
+                    elif current := await self._read_stamp():
+                        # Sent even if empty: the page takes silence for a lost connection.
+                        await self.send(await self._refresh(current) or " ")
+                    else:
+                        await self.close()
+                        return
+        except Exception:
+            logger.exception("The page of review %s could not be updated.", self._review_id)
+            await self.close()
+
+    def _advance(self, batch: Batch) -> str:
+        if self._panels is None:
+            return ""
+        if batch.whole:
+            self._progress = Progress()
+        for event in batch.events:
+            self._progress.add(event)
+        return self._panels.changes(self._progress)
+
+    async def _refresh(self, current: str) -> str:
+        if current == self._stamp:
+            return ""
+        # A page that has just loaded keeps its body, with whatever the reader has opened in it.
+        shown, self._page_stamp = self._page_stamp, None
+        review, self._progress = await self._load()
+        self._stamp = stamp(review.state, review.run, review.version_id)
+        self._panels = LivePanels(review) if review.is_open else None
+        fragments = ""
+        if shown != self._stamp:
+            context = page_context(review, self._progress)
+            context["csrf_token"] = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME)
+            fragments = render_to_string("evaluations/_stages.html", context)
+            fragments += render_to_string("evaluations/_body.html", context)
+        return fragments + (self._panels.changes(self._progress) if self._panels else "")
+
+    @database_sync_to_async
+    def _read_stamp(self) -> str | None:
+        """None for anyone but the owner, and once the review is deleted or they sign out."""
+        user, session = self.scope["user"], self.scope["session"]
+        if not user.is_authenticated or not session.exists(session.session_key):
+            return None
+        own = Review.objects.filter(owner_id=user.pk, pk=self._review_id)
+        row = own.values_list("state", "run", "version_id").first()
+        return stamp(*row) if row else None
+
+    @database_sync_to_async
+    def _load(self) -> tuple[Review, Progress]:
+        review = reviews_owned_by(self.scope["user"].pk).get(pk=self._review_id)
+        return review, stored_progress(review)

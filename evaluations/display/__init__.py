@@ -1,0 +1,1 @@
+"""Reviews as the pages show them: plain values for templates, in the reader's language."""

@@ -1,0 +1,164 @@
+"""A verdict laid out for `evaluations/_report.html`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from evaluations.display.debate import Moment, timeline
+from evaluations.display.labels import DECISIONS, DEPTHS, genre_label, photo_label, said
+from evaluations.display.plates import Plate
+from evaluations.progress import Progress
+from venus.genres import GENRES
+from venus.statements import Finding, GenreCall, PhotoNote
+from venus.verdict import Argument, Place, Verdict
+
+BADGE_PIXELS = 24
+
+
+@dataclass(frozen=True)
+class Dimension:
+    key: str
+    score: float
+    weight: int
+    estimate: bool
+    proposed: float | None
+    """Where the debate moved it from."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A finding, and where its number goes on the photo."""
+
+    number: int
+    finding: Finding
+    shift: int
+    """Pixels to the right, clear of the numbers that share its corner."""
+
+    @property
+    def whole_frame(self) -> bool:
+        return self.finding.region.width * self.finding.region.height > 0.9
+
+    @property
+    def box(self) -> dict[str, str]:
+        region = self.finding.region
+        sides = {
+            "x": region.x,
+            "y": region.y,
+            "width": min(region.width, 1 - region.x),
+            "height": min(region.height, 1 - region.y),
+        }
+        return {name: f"{side:.2%}" for name, side in sides.items()}
+
+    @property
+    def badge(self) -> dict[str, str]:
+        region = self.finding.region
+        return {"x": f"{min(region.x, 0.9):.2%}", "y": f"{min(region.y, 0.88):.2%}"}
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """One photo with what the jury said of it."""
+
+    number: int
+    plate: Plate
+    marks: list[Mark]
+    note: PhotoNote | None
+    place: Place | None
+
+    @property
+    def too_close_to(self) -> str:
+        others = self.place.too_close_to if self.place else []
+        return ", ".join(photo_label(index + 1) for index in others)
+
+
+@dataclass(frozen=True)
+class Report:
+    verdict: Verdict
+    plates: list[Plate]
+
+    @property
+    def genre(self) -> str:
+        return genre_label(self.verdict.genre)
+
+    @property
+    def subtype(self) -> str:
+        return said(GENRES[self.verdict.genre].subtypes[self.verdict.subtype].label)
+
+    @property
+    def depth(self) -> str:
+        return str(DEPTHS[self.verdict.depth])
+
+    @property
+    def other_genres(self) -> list[str]:
+        """The jury's second choice first."""
+        calls = [t.statement for t in self.verdict.transcript if isinstance(t.statement, GenreCall)]
+        runner_up = calls[-1].runner_up if calls else None
+        others = [key for key in GENRES if key != self.verdict.genre]
+        return sorted(others, key=lambda key: key != runner_up)
+
+    @cached_property
+    def dimensions(self) -> list[Dimension]:
+        verdict = self.verdict
+        proposed = {argument.target: argument.proposed for argument in verdict.arguments}
+        return [
+            Dimension(
+                key=key,
+                score=(score := verdict.dimensions[key]),
+                weight=weight,
+                estimate=key in verdict.estimates,
+                proposed=proposed[key] if proposed.get(key, score) != score else None,
+            )
+            for key, weight in GENRES[verdict.genre].weights(verdict.subtype).items()
+            if key in verdict.dimensions
+        ]
+
+    @cached_property
+    def exhibits(self) -> list[Exhibit]:
+        """Best first in a comparison, and otherwise in the photographer's order."""
+        verdict = self.verdict
+        places = {place.index: place for place in verdict.ranking or []}
+        exhibits: list[Exhibit] = []
+        for index in places or range(len(self.plates)):
+            findings = [finding for finding in verdict.findings if finding.photo == index]
+            exhibits.append(
+                Exhibit(
+                    number=index + 1,
+                    plate=self.plates[index],
+                    marks=_marks(findings, first=1 + sum(len(e.marks) for e in exhibits)),
+                    note=verdict.photo_notes[index] if verdict.photo_notes else None,
+                    place=places.get(index),
+                )
+            )
+        return exhibits
+
+    @property
+    def arguments(self) -> list[tuple[Argument, str]]:
+        return [(each, str(DECISIONS[each.decision])) for each in self.verdict.arguments]
+
+    @cached_property
+    def faults(self) -> list[str]:
+        """Each message once. A start on the wrong genre is no fault."""
+        incidents = (each for each in self.verdict.incidents if each.cause != "abandoned")
+        return list(dict.fromkeys(said(incident.message) for incident in incidents))
+
+    @property
+    def confidence_percent(self) -> int:
+        return round(self.verdict.confidence * 100)
+
+    @property
+    def timeline(self) -> list[Moment]:
+        debate = (turn for turn in self.verdict.transcript if turn.slot.stage != "report")
+        return timeline(Progress.after(debate))
+
+
+def _marks(findings: list[Finding], first: int) -> list[Mark]:
+    marks: list[Mark] = []
+    for number, finding in enumerate(findings, first):
+        here = finding.region
+        crowd = sum(
+            not mark.whole_frame
+            and abs(mark.finding.region.x - here.x) < 0.05
+            and abs(mark.finding.region.y - here.y) < 0.07
+            for mark in marks
+        )
+        marks.append(Mark(number, finding, crowd * BADGE_PIXELS * (-1 if here.x > 0.7 else 1)))
+    return marks

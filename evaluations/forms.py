@@ -1,0 +1,71 @@
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from evaluations.display.labels import DEPTHS, genre_label
+from uploads.models import Photo
+from venus.genres import GENRES
+
+EACH = "each"
+
+
+class PhotosField(forms.ModelMultipleChoiceField[Photo]):
+    """Keeps the order in which they were chosen."""
+
+    def clean(self, value: Any) -> Any:
+        found = {str(photo.pk): photo for photo in super().clean(value)}
+        return [found[key] for key in dict.fromkeys(value)]
+
+
+def _genres() -> list[tuple[str, Any]]:
+    return [("", _("Let the jury decide")), *((key, genre_label(key)) for key in GENRES)]
+
+
+class ReviewForm(forms.Form):
+    photos = PhotosField(
+        Photo.objects.none(),
+        error_messages={
+            "required": _("Choose a photo first."),
+            "invalid_choice": _("One of the photos is no longer here. Choose it again."),
+            "invalid_pk_value": _("One of the photos is no longer here. Choose it again."),
+        },
+    )
+    group = forms.ChoiceField(
+        choices=[
+            (EACH, _("Each on its own")),
+            ("joint", _("As a series")),
+            ("compare", _("As a comparison")),
+        ],
+        initial=EACH,
+        required=False,
+    )
+    photo_notes = forms.BooleanField(label=_("Also comment on each photo"), required=False)
+    genre = forms.ChoiceField(label=_("Genre"), choices=_genres, required=False)
+    depth = forms.ChoiceField(choices=DEPTHS, initial="standard", required=False)
+    # Its length is checked by the service: a browser's `maxlength` cuts pasted text unasked.
+    note = forms.CharField(
+        label=_("What were you after?"),
+        help_text=_("Optional. The jury reads it."),
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+    def __init__(self, data: Any, *, owner_id: int) -> None:
+        super().__init__(data, label_suffix="")
+        field: Any = self.fields["photos"]
+        field.queryset = self._own = Photo.objects.filter(owner_id=owner_id)
+
+    def chosen(self, keys: list[str]) -> list[Photo]:
+        """Those of `keys` that name a photo of this user, for the picker to start from."""
+        found = {str(photo.pk): photo for photo in self._own.filter(pk__in=_uuids(keys))}
+        return [found[key] for key in dict.fromkeys(keys) if key in found]
+
+
+def _uuids(keys: list[str]) -> Iterator[UUID]:
+    for key in keys:
+        with suppress(ValueError):
+            yield UUID(key)

@@ -1,0 +1,182 @@
+import uuid
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from evaluations.states import JUDGED, OPEN, State
+from uploads.models import Photo
+from venus.text import load_text
+from venus.transcript import Incident, Turn
+from venus.verdict import Verdict
+
+
+class Review(models.Model):
+    """One run of a flow over a photo or a group. Only `evaluations.services` changes it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="reviews", db_index=False
+    )
+    group = models.CharField(max_length=16, blank=True)
+    photo_notes = models.BooleanField(default=False)
+    genre = models.CharField(max_length=32, blank=True)
+    """As asked for. Blank leaves it to the jury."""
+    depth = models.CharField(max_length=16)
+    language = models.CharField(max_length=16)
+    note = models.TextField(blank=True)
+    context = models.JSONField(default=dict, blank=True)
+    request_key = models.CharField(max_length=64, db_index=True)
+    """The same for identical requests to the same jury."""
+
+    state = models.CharField(max_length=16, choices=State, default=State.SUBMITTED)
+    run = models.PositiveIntegerField(default=1)
+    """Goes up each time it is queued again. Whatever an earlier run still reports is ignored."""
+    failure = models.JSONField(null=True, blank=True)
+    version = models.OneToOneField(
+        "VerdictVersion", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    """The latest."""
+
+    created_at = models.DateTimeField(default=timezone.now)
+    queued_at = models.DateTimeField(default=timezone.now)
+    changed_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["owner", "-created_at"], name="review_history"),
+            models.Index(fields=["state", "changed_at"], name="review_waiting"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+    def get_absolute_url(self) -> str:
+        return reverse("review", args=[self.pk])
+
+    @cached_property
+    def photos(self) -> list[Photo]:
+        """In order. `selectors.with_photos` fetches them for many reviews at once."""
+        return [frame.photo for frame in self.frames.all()]
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in OPEN
+
+    @property
+    def is_judged(self) -> bool:
+        return self.state in JUDGED
+
+    @property
+    def failure_message(self) -> str:
+        return load_text(self.failure or "")
+
+
+class Frame(models.Model):
+    """A photo's place in a review."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="frames", db_index=False)
+    photo = models.ForeignKey(Photo, models.RESTRICT, related_name="frames")
+    position = models.PositiveSmallIntegerField()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["review", "position"], name="one_photo_to_a_position")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.review_id} #{self.position + 1}"
+
+
+class AppendOnly(models.Model):
+    """Part of the audit trail: written once, and removed only with its review."""
+
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+        ordering = ["pk"]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError(f"A {self._meta.verbose_name} is never changed. Append another.")
+        super().save(*args, **kwargs)
+
+
+class StateChange(AppendOnly):
+    review = models.ForeignKey(Review, models.CASCADE, related_name="changes")
+    state = models.CharField(max_length=16, choices=State)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    """None for Venus itself."""
+    why = models.JSONField()
+    """Text, as `venus.text.dump_text` writes it."""
+
+    def __str__(self) -> str:
+        return f"{self.state}: {load_text(self.why)}"
+
+
+class TranscriptEntry(AppendOnly):
+    class Kind(models.TextChoices):
+        TURN = "turn"
+        INCIDENT = "incident"
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="entries")
+    run = models.PositiveIntegerField()
+    kind = models.CharField(max_length=16, choices=Kind)
+    data = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.record.slot.id}"
+
+    @cached_property
+    def record(self) -> Turn | Incident:
+        return (Turn if self.kind == self.Kind.TURN else Incident).model_validate(self.data)
+
+
+class VerdictVersion(AppendOnly):
+    review = models.ForeignKey(Review, models.CASCADE, related_name="versions", db_index=False)
+    number = models.PositiveIntegerField()
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.RESTRICT, null=True, related_name="+"
+    )
+    """None for the jury."""
+    data = models.JSONField()
+    seconds = models.FloatField()
+    """Since the review was queued."""
+
+    # Copied from the verdict, so that lists and sums need not read it.
+    genre = models.CharField(max_length=32)
+    total = models.FloatField(null=True)
+    confidence = models.FloatField()
+    degraded = models.BooleanField()
+    cost = models.FloatField(null=True)
+
+    class Meta(AppendOnly.Meta):
+        constraints = [
+            models.UniqueConstraint(fields=["review", "number"], name="one_version_to_a_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.review_id} v{self.number}"
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return Verdict.model_validate(self.data)
+
+
+class Spending(models.Model):
+    """What one user's reviews cost on one day (UTC). Deleting a review gives nothing back."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    day = models.DateField()
+    cost = models.FloatField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["day", "user"], name="one_sum_to_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.day}: ${self.cost:.4f}"

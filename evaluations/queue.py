@@ -1,0 +1,32 @@
+"""The way onto the queue. `evaluations.worker` takes reviews off it."""
+
+from uuid import UUID
+
+from dbos import DBOS, SetWorkflowID
+
+QUEUE = "reviews"
+
+
+@DBOS.workflow(name="review")
+async def review_workflow(review_id: UUID, run: int) -> None:
+    await _deliberate(review_id, run)
+
+
+@DBOS.step(name="deliberate", retries_allowed=True, max_attempts=8)
+async def _deliberate(review_id: UUID, run: int) -> None:
+    """One step, as the transcript is the checkpoint. It raises only if the database is away."""
+    # The runner calls the services, which enqueue.
+    from evaluations.runner import review_run
+
+    await review_run(review_id, run)
+
+
+def workflow_id(review_id: UUID, run: int) -> str:
+    return f"{review_id}.{run}"
+
+
+def review_enqueue(review_id: UUID, run: int) -> None:
+    """Safe to repeat: the queue takes each run of a review once."""
+    with SetWorkflowID(workflow_id(review_id, run)):
+        DBOS.enqueue_workflow(QUEUE, review_workflow, review_id, run)
+    DBOS.wake_queue(QUEUE)

@@ -1,0 +1,19 @@
+from django.db.models import Prefetch, QuerySet
+
+from evaluations.models import Frame, Review
+from venus.transcript import Turn
+
+
+def with_photos(reviews: QuerySet[Review]) -> QuerySet[Review]:
+    """With their photos and latest verdict, in two queries however many there are."""
+    frames = Frame.objects.select_related("photo").defer("photo__measurements", "photo__embedding")
+    return reviews.select_related("version").prefetch_related(Prefetch("frames", frames))
+
+
+def reviews_owned_by(user_id: int) -> QuerySet[Review]:
+    """The one way from a request to a review, so that a stranger finds nothing."""
+    return with_photos(Review.objects.filter(owner_id=user_id))
+
+
+def review_turns(review: Review) -> list[Turn]:
+    return [entry.record for entry in review.entries.all() if isinstance(entry.record, Turn)]

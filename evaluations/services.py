@@ -1,0 +1,228 @@
+"""Everything that changes a review. Pages, the worker, the API and the admin all come here."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.contrib.auth.models import AbstractBaseUser
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from evaluations import relay
+from evaluations.models import Frame, Review, StateChange, TranscriptEntry, VerdictVersion
+from evaluations.queue import review_enqueue
+from evaluations.spending import spending_check
+from evaluations.states import CHANGES, JUDGED, OPEN, STOPPED, State
+from uploads.models import Photo
+from venus.case import Depth, Group, check_request
+from venus.errors import Refused
+from venus.genres import genre_named
+from venus.text import Phrase, dump_text
+from venus.transcript import Incident, Turn
+from venus.verdict import Verdict
+
+
+class Started(NamedTuple):
+    review: Review
+    reused: bool
+    """An identical request was running or had its verdict, so nothing new was started."""
+
+
+@transaction.atomic
+def review_start(
+    *,
+    by: AbstractBaseUser,
+    photos: Sequence[Photo],
+    group: Group | None = None,
+    photo_notes: bool = False,
+    genre: str | None = None,
+    depth: Depth = "standard",
+    note: str = "",
+    context: dict[str, Any] | None = None,
+    language: str = "en",
+    fresh: bool = False,
+) -> Started:
+    """Queues a review, or raises `Refused`. With `fresh`, a stored verdict will not do."""
+    note = note.replace("\r\n", "\n").strip()
+    check_request(photos=len(photos), genre=genre, group=group, note=note, language=language)
+    if any(photo.owner_id != by.pk for photo in photos):
+        raise Refused(Phrase("You can only ask for a review of your own photos."))
+    if len(set(photos)) < len(photos):
+        raise Refused(Phrase("The same photo is in this group twice. Remove one copy."))
+
+    review = Review(
+        owner_id=by.pk,
+        group=group or "",
+        photo_notes=photo_notes and group is not None,
+        genre=genre_named(genre).key if genre else "",
+        depth=depth,
+        note=note,
+        context=context or {},
+        language=language,
+    )
+    review.photos = list(photos)
+    review.request_key = request_key(review)
+    reusable = Q(state__in=OPEN)
+    if not fresh:
+        reusable |= Q(state__in=JUDGED, version__degraded=False)
+    # Sorted here: asked to, the database may walk the owner's whole history instead.
+    if twins := list(Review.objects.filter(reusable, request_key=review.request_key)):
+        return Started(max(twins, key=lambda twin: twin.created_at), reused=True)
+
+    spending_check(user_id=by.pk, count_open=True)
+    review.save(force_insert=True)
+    Frame.objects.bulk_create(
+        Frame(review=review, photo=photo, position=position)
+        for position, photo in enumerate(photos)
+    )
+    why = dump_text(Phrase("A review was asked for."))
+    StateChange.objects.create(review=review, state=review.state, by_id=by.pk, why=why)
+    _on_commit(review_enqueue, review.pk, review.run)
+    return Started(review, reused=False)
+
+
+def review_repeat(*, review: Review, genre: str | None = None) -> Started:
+    """A new review of the same photos: under another genre, or else for a fresh verdict."""
+    asked: dict[str, Any] = {"group": review.group or None, "depth": review.depth}
+    return review_start(
+        by=review.owner,
+        photos=review.photos,
+        photo_notes=review.photo_notes,
+        genre=genre or review.genre or None,
+        note=review.note,
+        context=review.context,
+        language=review.language,
+        fresh=genre is None,
+        **asked,
+    )
+
+
+@transaction.atomic
+def review_cancel(*, review: Review, by: AbstractBaseUser) -> None:
+    """Closes the model's connection. A review that has just ended is left as it is."""
+    review_lock(review)
+    if review.is_open:
+        review_move(review=review, to=State.CANCELLED, by=by, why=Phrase("It was canceled."))
+
+
+@transaction.atomic
+def review_retry(*, review: Review, by: AbstractBaseUser) -> None:
+    """Takes up a failed or canceled review where it stopped. A repeat counts once."""
+    review_lock(review)
+    if review.state in STOPPED:
+        review_requeue(review=review, by=by, why=Phrase("It was run again."))
+
+
+@transaction.atomic
+def review_requeue(*, review: Review, by: AbstractBaseUser, why: str) -> None:
+    """Runs the flow again on the transcript, so only what is missing from it is asked for."""
+    spending_check(user_id=review.owner_id, count_open=True)
+    review_move(review=review, to=State.SUBMITTED, by=by, why=why)
+    review.run += 1
+    review.queued_at = review.changed_at
+    review.save(update_fields=["run", "queued_at"])
+    _on_commit(review_enqueue, review.pk, review.run)
+
+
+@transaction.atomic
+def review_delete(*, review: Review) -> None:
+    """With its transcript and verdicts. The photos stay."""
+    _on_commit(relay.halt, review.pk, review.run)
+    _on_commit(relay.announce, review.pk)
+    review.delete()
+
+
+def reviews_delete_with(*, photo: Photo) -> None:
+    """A photo that is deleted takes with it every review that shows it."""
+    for review in Review.objects.filter(frames__photo=photo):
+        review_delete(review=review)
+
+
+def review_lock(review: Review) -> None:
+    """Brings `review` up to date, and holds it until the transaction ends."""
+    review.refresh_from_db(
+        fields=["state", "run", "version"], from_queryset=Review.objects.select_for_update()
+    )
+
+
+@transaction.atomic
+def review_move(*, review: Review, to: State, by: AbstractBaseUser | None, why: str) -> None:
+    """The one way to change state. It is recorded, and watchers hear of it once it is stored."""
+    review_lock(review)
+    if to not in CHANGES[review.state]:
+        raise Refused(
+            Phrase("A review that is {old} cannot become {new}.", old=review.state, new=to.value)
+        )
+    was_open = review.is_open
+    review.state, review.changed_at = to, timezone.now()
+    review.failure = dump_text(why) if to == State.FAILED else None
+    review.save(update_fields=["state", "changed_at", "failure"])
+    StateChange.objects.create(
+        review=review,
+        state=to,
+        by_id=by.pk if by else None,
+        why=dump_text(why),
+        at=review.changed_at,
+    )
+    if was_open and not review.is_open and by is not None:
+        _on_commit(relay.halt, review.pk, review.run)
+    # While a review runs, its events tell watchers more than its state would.
+    if not (was_open and review.is_open):
+        _on_commit(relay.announce, review.pk)
+
+
+@transaction.atomic
+def verdict_append(
+    *, review: Review, verdict: Verdict, author: AbstractBaseUser | None
+) -> VerdictVersion:
+    """Makes `verdict` the one that is shown. Earlier versions stay as they are."""
+    review_lock(review)
+    review.version = VerdictVersion.objects.create(
+        review=review,
+        number=review.versions.count() + 1,
+        author_id=author.pk if author else None,
+        data=verdict.stored(),
+        seconds=(timezone.now() - review.queued_at).total_seconds(),
+        genre=verdict.genre,
+        total=verdict.total,
+        confidence=verdict.confidence,
+        degraded=verdict.degraded,
+        cost=verdict.usage.cost,
+    )
+    review.save(update_fields=["version"])
+    _on_commit(relay.announce, review.pk)
+    return review.version
+
+
+@transaction.atomic
+def review_conclude(*, review: Review, verdict: Verdict) -> None:
+    """Takes the jury's verdict."""
+    verdict_append(review=review, verdict=verdict, author=None)
+    why = Phrase("The jury reached its verdict.")
+    review_move(review=review, to=State.FINALIZED, by=None, why=why)
+
+
+def transcript_append(*, review: Review, entry: Turn | Incident) -> None:
+    kind = TranscriptEntry.Kind.TURN if isinstance(entry, Turn) else TranscriptEntry.Kind.INCIDENT
+    TranscriptEntry.objects.create(
+        review=review, run=review.run, kind=kind, data=entry.stored(), at=entry.at
+    )
+
+
+def request_key(review: Review) -> str:
+    request = [
+        str(review.owner_id),
+        [str(photo.pk) for photo in review.photos],
+        [review.group, review.photo_notes, review.genre, review.depth, review.language],
+        [review.note, review.context],
+        settings.VENUS_ENGINE.fingerprint,
+    ]
+    return hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
+
+
+def _on_commit(tell: Callable[..., None], *args: object) -> None:
+    # What is stored stands even if telling of it fails: watchers and the worker look again.
+    transaction.on_commit(lambda: tell(*args), robust=True)

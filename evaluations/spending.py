@@ -1,0 +1,76 @@
+"""The operator's caps on what reviews may cost in a day (UTC)."""
+
+import logging
+from datetime import date
+
+from django.conf import settings
+from django.db.models import Avg, F, Sum
+from django.utils import timezone
+
+from evaluations.models import Review, Spending, VerdictVersion
+from evaluations.states import OPEN
+from venus.errors import Refused
+from venus.text import Phrase
+
+logger = logging.getLogger(__name__)
+
+
+class CapReached(Refused):
+    """Today's money is spent."""
+
+
+def spending_record(*, user_id: int, cost: float | None) -> None:
+    if cost:
+        day, _ = Spending.objects.get_or_create(user_id=user_id, day=_today())
+        Spending.objects.filter(pk=day.pk).update(cost=F("cost") + cost)
+    elif cost is None and _capped():
+        logger.warning("A model's price is unknown, so the spending caps do not count its calls.")
+
+
+def spending_check(*, user_id: int, count_open: bool) -> None:
+    """Refuses a review once a cap is reached. One that has begun may finish.
+
+    With `count_open`, each unfinished review counts at the recent average, so that a batch
+    cannot slip past a cap before its first bill is in.
+    """
+    if not _capped():
+        return
+    typical = _typical_cost() if count_open else 0
+
+    def committed(spending: dict[str, int], reviews: dict[str, int]) -> float:
+        spent = Spending.objects.filter(day=_today(), **spending).aggregate(sum=Sum("cost"))["sum"]
+        waiting = Review.objects.filter(state__in=OPEN, **reviews).count() if typical else 0
+        return float(spent or 0) + waiting * typical
+
+    cap = settings.VENUS.user_daily_cap
+    if cap is not None and committed({"user_id": user_id}, {"owner_id": user_id}) >= cap:
+        raise CapReached(
+            Phrase(
+                "This would take you past your limit of ${cap:,.2f} a day. "
+                "Choose fewer photos, or try again after midnight UTC.",
+                cap=cap,
+            )
+        )
+    cap = settings.VENUS.daily_cap
+    if cap is not None and committed({}, {}) >= cap:
+        raise CapReached(
+            Phrase(
+                "This would take the site past its limit of ${cap:,.2f} a day. "
+                "Choose fewer photos, or try again after midnight UTC.",
+                cap=cap,
+            )
+        )
+
+
+def _capped() -> bool:
+    caps = (settings.VENUS.daily_cap, settings.VENUS.user_daily_cap)
+    return settings.VENUS_ENGINE.uses_models and caps != (None, None)
+
+
+def _typical_cost() -> float:
+    recent = VerdictVersion.objects.filter(author=None).order_by("-pk")[:20]
+    return float(recent.aggregate(mean=Avg("cost"))["mean"] or 0)
+
+
+def _today() -> date:
+    return timezone.now().date()

@@ -1,0 +1,50 @@
+"""The states of a review, and the only changes between them."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class State(models.TextChoices):
+    SUBMITTED = "submitted", _("Waiting its turn")
+    REGISTERED = "registered", _("Started")
+    MATCHED = "matched", _("Jurors chosen")
+    REVIEWING = "reviewing", _("Being scored")
+    AGGREGATING = "aggregating", _("Comparing scores")
+    DEBATING = "debating", _("In debate")
+    DECIDING = "deciding", _("Being decided")
+    AWAITING_EDITOR = "awaiting_editor", _("Waiting for an editor")
+    FINALIZED = "finalized", _("Finished")
+    CANCELLED = "cancelled", _("Canceled")
+    FAILED = "failed", _("Failed")
+
+
+WORKING = (
+    State.REGISTERED,
+    State.MATCHED,
+    State.REVIEWING,
+    State.AGGREGATING,
+    State.DEBATING,
+    State.DECIDING,
+)
+"""In order. A flow may skip some, but never goes back."""
+OPEN = (State.SUBMITTED, *WORKING)
+JUDGED = (State.AWAITING_EDITOR, State.FINALIZED)
+STOPPED = (State.CANCELLED, State.FAILED)
+
+CHANGES: dict[str, set[State]] = {
+    State.SUBMITTED: {State.REGISTERED, *STOPPED},
+    **{state: {*WORKING[index + 1 :], *JUDGED, *STOPPED} for index, state in enumerate(WORKING)},
+    State.AWAITING_EDITOR: {State.FINALIZED, State.SUBMITTED},
+    State.FINALIZED: {State.AWAITING_EDITOR, State.SUBMITTED},
+    State.CANCELLED: {State.SUBMITTED},
+    State.FAILED: {State.SUBMITTED},
+}
+
+STATE_OF_STAGE = {
+    "genre": State.REGISTERED,
+    "proposal": State.REVIEWING,
+    "challenge": State.DEBATING,
+    "revision": State.DEBATING,
+    "ruling": State.DECIDING,
+    "report": State.DECIDING,
+}

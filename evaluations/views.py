@@ -1,0 +1,151 @@
+from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from evaluations import services
+from evaluations.display.labels import reader_language, said
+from evaluations.display.page import page_context, stamp, stored_progress
+from evaluations.forms import EACH, ReviewForm
+from evaluations.models import Review
+from evaluations.selectors import reviews_owned_by
+from venus.errors import Refused
+
+PAGE_SIZE = 24
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def home(request: HttpRequest) -> HttpResponse:
+    posted = request.method == "POST"
+    form = ReviewForm(request.POST if posted else None, owner_id=_user(request).pk)
+    if form.is_valid():
+        try:
+            return _show(request, _start(request, form.cleaned_data))
+        except Refused as refusal:
+            form.add_error(None, said(refusal.message))
+    photos = form.chosen((request.POST if posted else request.GET).getlist("photos"))
+    context = {"form": form, "photos": photos, "engine": settings.VENUS_ENGINE}
+    return render(request, "evaluations/home.html", context)
+
+
+@require_safe
+@login_required
+@never_cache
+def review(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    review = _own_review(request, review_id)
+    query = {
+        "stamp": stamp(review.state, review.run, review.version_id),
+        "language": reader_language(),
+    }
+    context = page_context(review, stored_progress(review))
+    context["socket_url"] = f"{review.get_absolute_url()}live/?{urlencode(query)}"
+    return render(request, "evaluations/review.html", context)
+
+
+@require_safe
+@login_required
+@never_cache
+def history(request: HttpRequest) -> HttpResponse:
+    reviews = reviews_owned_by(_user(request).pk).defer("version__data").order_by("-created_at")
+    page = Paginator(reviews, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"page": page, "running": [review for review in page if review.is_open]}
+    return render(request, "evaluations/history.html", context)
+
+
+@require_POST
+@login_required
+def cancel(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    review = _own_review(request, review_id)
+    services.review_cancel(review=review, by=_user(request))
+    return redirect(review)
+
+
+@require_POST
+@login_required
+def retry(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    review = _own_review(request, review_id)
+    try:
+        services.review_retry(review=review, by=_user(request))
+    except Refused as refusal:
+        messages.error(request, said(refusal.message))
+    return redirect(review)
+
+
+@require_POST
+@login_required
+def repeat(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    review = _own_review(request, review_id)
+    try:
+        started = services.review_repeat(review=review, genre=request.POST.get("genre") or None)
+    except Refused as refusal:
+        messages.error(request, said(refusal.message))
+        return redirect(review)
+    return _show(request, [started])
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def delete(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    review = _own_review(request, review_id)
+    if request.method == "GET":
+        return render(request, "evaluations/delete.html", {"review": review})
+    services.review_delete(review=review)
+    messages.success(request, _("The review is deleted."))
+    return redirect("history")
+
+
+@transaction.atomic
+def _start(request: HttpRequest, asked: dict[str, Any]) -> list[services.Started]:
+    """All of them or none, so that a refusal can hand the whole form back."""
+    photos = asked["photos"]
+    group = asked["group"] if len(photos) > 1 and asked["group"] not in (EACH, "") else None
+    return [
+        services.review_start(
+            by=_user(request),
+            photos=chosen,
+            group=group,
+            photo_notes=asked["photo_notes"],
+            genre=asked["genre"] or None,
+            depth=asked["depth"] or "standard",
+            note=asked["note"],
+            language=reader_language(),
+        )
+        for chosen in ([photos] if group else [[photo] for photo in photos])
+    ]
+
+
+def _show(request: HttpRequest, started: list[services.Started]) -> HttpResponse:
+    stored = sum(reused and review.is_judged for review, reused in started)
+    if len(started) == 1:
+        if stored:
+            messages.info(request, _("You have asked for this before: here is that verdict."))
+        return redirect(started[0].review)
+    if stored:
+        text = ngettext(
+            "%(count)d photo had been reviewed this way before, and keeps its verdict.",
+            "%(count)d photos had been reviewed this way before, and keep their verdicts.",
+            stored,
+        )
+        messages.info(request, text % {"count": stored})
+    return redirect("history")
+
+
+def _own_review(request: HttpRequest, review_id: UUID) -> Review:
+    return get_object_or_404(reviews_owned_by(_user(request).pk), pk=review_id)
+
+
+def _user(request: HttpRequest) -> Any:
+    """Signed in, behind `login_required`."""
+    return request.user
