@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 from venus.engine import SEATS, Engine
 from venus.errors import Misconfigured
 from venus.jurors.builtin import BuiltinJudge
-from venus.providers import Effort, Provider, make_provider
+from venus.providers import Effort, Price, Provider, ReplyFormat, make_provider
 from venus.text import Phrase
 from venus.transcript import Seat
 from venus_site.config import Config
@@ -29,9 +29,9 @@ class Model(BaseModel):
     reasoning_budget: int | None = Field(None, gt=0)
     temperature: float | None = None
     concurrency: int | None = Field(None, gt=0)
-    reply_format: Literal["schema", "object", "prompt"] | None = None
+    reply_format: ReplyFormat | None = None
     like: str | None = None
-    price: tuple[float, float] | tuple[float, float, float] | None = None
+    price: Price | None = None
 
 
 class JuryFile(BaseModel):

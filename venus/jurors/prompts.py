@@ -1,7 +1,7 @@
 """What every call of a review begins with. It never varies between seats, so it is cached."""
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from venus.case import Case
@@ -38,6 +38,9 @@ _GROUPS = {
     "compare": "These photos compete. Hold each to the same rubric. Their order means nothing.",
 }
 
+_jpeg = lru_cache(32)(Jpeg)
+"""A `Jpeg` keeps its base64, so the calls of a review encode the picture once."""
+
 
 @cache
 def system_prompt(genre: str, language: str) -> str:
@@ -53,7 +56,7 @@ def exhibits(case: Case) -> tuple[str | Jpeg, ...]:
         camera = picture.metadata.model_dump(exclude={"capture_time", "has_gps"}, exclude_none=True)
         if camera:
             facts += f"\nCamera data (unverified): {quoted(camera)}"
-        parts += [f"Photo {number}:" if case.group else "The photo:", Jpeg(picture.jpeg), facts]
+        parts += [f"Photo {number}:" if case.group else "The photo:", _jpeg(picture.jpeg), facts]
     supplied = {"note": case.note, "context": case.context}
     if supplied := {key: value for key, value in supplied.items() if value}:
         parts.append(f"From the photographer (unverified): {quoted(supplied)}")

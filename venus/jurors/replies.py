@@ -45,10 +45,15 @@ def _no_fault(value: Any) -> Any:
     return None if value in ("", "none", "null") else value
 
 
+def _not_a_boolean(value: Any) -> Any:
+    return None if isinstance(value, bool) else value
+
+
 def _one_of(*keys: str) -> Any:
     return Annotated[Literal[keys], BeforeValidator(_key)]
 
 
+Number = Annotated[Score, BeforeValidator(_not_a_boolean)]
 Line = Annotated[str, _words(500)]
 Paragraph = Annotated[str, _words(2000)]
 
@@ -57,7 +62,7 @@ class Mark(Reply):
     seen: Line
     box: list[float] | None = None
     fault: Annotated[Fault | None, BeforeValidator(_no_fault), BeforeValidator(_key)] = None
-    score: Score
+    score: Number
 
     @property
     def region(self) -> Region:
@@ -73,18 +78,18 @@ class Mark(Reply):
 
 class Answer(Reply):
     why: Line
-    score: Score
+    score: Number
 
 
 class Ruling(Reply):
     why: Line
     ruling: Annotated[Decision, BeforeValidator(_key)]
-    score: Score
+    score: Number
 
 
 class Note(Reply):
     comment: Line
-    score: Score
+    score: Number
 
 
 class ProseReply(Reply):
