@@ -15,6 +15,7 @@ CELLS = 8
 """A patch is placed on one of `CELLS` x `CELLS` spots in its tile."""
 BLOCK = 12
 MOST_BLUR = 8.0
+FINE_TEXTURE = 0.25
 FINE, COARSE = 0.33, 2.33
 """The variances by which the two gradients are blurred, their own differencing included."""
 
@@ -93,12 +94,19 @@ def _noise(patches: Floats) -> tuple[float, Floats]:
     # Neighbors two apart, since demosaicing and compression smooth noise between adjacent ones.
     rows = patches[:, 4:] - 2 * patches[:, 2:-2] + patches[:, :-4]
     residual = rows[:, :, 4:] - 2 * rows[:, :, 2:-2] + rows[:, :, :-4]
-    deviation = np.sqrt(blocks(residual**2)) / 6
-    level = blocks(patches[:, 2:-2, 2:-2])
+    fine = blocks(residual**2) / 36
+    inner = patches[:, 2:-2, 2:-2]
+    level = blocks(inner)
+    total = blocks(inner**2) - level**2
     # Noise is cut off near black and white, so those blocks would hide it.
-    open_toned = deviation[(level > 16) & (level < 240)]
-    usable = open_toned if open_toned.size >= 50 else deviation
-    return float(np.quantile(usable, 0.1)), np.quantile(deviation, 0.25, axis=1)
+    usable = (level > 16) & (level < 240)
+    if usable.sum() < 50:
+        usable[:] = True
+    smoothest = usable & (total <= np.quantile(total[usable], 0.08))
+    # Noise has all of its variance at the finest scale, and texture only a part.
+    texture = max(float(np.median(total[smoothest] - fine[smoothest])), 0) / (1 - FINE_TEXTURE)
+    variance = max(float(np.median(fine[smoothest])) - FINE_TEXTURE * texture, 0)
+    return variance**0.5, np.sqrt(np.quantile(fine, 0.25, axis=1))
 
 
 def _interest(small: Image.Image, contrast: Floats) -> list[int]:

@@ -1,0 +1,96 @@
+"""What the measurements can tell a language model, and what they say of its claims."""
+
+from statistics import fmean, median
+
+from venus.imaging.measurements import Measurements
+from venus.jurors.builtin import diagnosis
+from venus.jurors.builtin.grid import tiles_in
+from venus.region import Region
+from venus.statements import Check, Fault
+
+_FAULTS: dict[Fault, str] = {
+    "soft_focus": "soft focus",
+    "underexposed": "underexposed",
+    "overexposed": "overexposed",
+    "noise": "noise",
+    "cast": "color cast",
+    "tilt": "tilt",
+}
+
+
+def describe(measurements: Measurements) -> str:
+    """One line for a prompt."""
+    m = measurements
+    faults = [_FAULTS[kind] for kind, severity in diagnosis.severities(m).items() if severity >= 1]
+    return (
+        f"{m.width}x{m.height} px; tones {m.tones.black:.0f}-{m.tones.white:.0f} of 255, "
+        f"median {m.tones.median:.0f}, {diagnosis.blown(m):.0%} pure white; "
+        f"{'monochrome; ' if diagnosis.is_monochrome(m) else ''}"
+        f"faults found at full size: {', '.join(faults) or 'none'}"
+    )
+
+
+def check_claim(measurements: Measurements, kind: Fault, region: Region) -> Check:
+    """Whether `region` has this fault. What is there but may be meant is a matter of judgement."""
+    m, tiles = measurements, tiles_in(region)
+    severity = diagnosis.severities(m)[kind]
+    whole = len(tiles) > len(m.tones.brightness) / 2
+    if severity >= 1 and (whole or kind not in ("overexposed", "underexposed")):
+        return "confirmed"
+    match kind:
+        case "soft_focus":
+            return _soft(m, tiles, severity, whole)
+        case "overexposed":
+            return _bright(m, tiles, severity)
+        case "underexposed":
+            return _dark(m, tiles, severity)
+        case "noise":
+            grain = median(m.detail.grain[tile] for tile in tiles)
+            # Shadows can be noisy in a photo whose other tones are clean.
+            local = not whole and _brightness(m, tiles) < 70 and grain > diagnosis.noise_limit(m)
+            return _unless(severity > 0.65 or local)
+        case "cast":
+            tint = m.color.average
+            tinted = abs(tint.warm) > 0.25 or abs(tint.green) > 0.15
+            return _unless(severity > 0.7 or (tinted and m.color.neutral < 0.12))
+        case "tilt":
+            return _tilted(m)
+
+
+def _unless(possible: bool) -> Check:
+    return "judgement" if possible else "contradicted"
+
+
+def _brightness(m: Measurements, tiles: list[int]) -> float:
+    return fmean(m.tones.brightness[tile] for tile in tiles)
+
+
+def _soft(m: Measurements, tiles: list[int], severity: float, whole: bool) -> Check:
+    if whole:
+        return _unless(severity > 0.8 or diagnosis.is_blank(m))
+    spreads = [m.detail.blur[tile] for tile in tiles]
+    crisp = sum(s is not None and s < 0.8 * diagnosis.blur_limit(m) for s in spreads)
+    return _unless(crisp < 0.6 * len(tiles))
+
+
+def _bright(m: Measurements, tiles: list[int], severity: float) -> Check:
+    blown = [m.tones.blown[tile] for tile in tiles]
+    if fmean(blown) >= (5 if severity >= 1 else 25) and not diagnosis.has_white_backdrop(m):
+        return "confirmed"
+    # A small highlight can burn out within a region, but not make the whole frame overexposed.
+    some = fmean(blown) >= 2 or (len(tiles) <= 16 and max(blown) >= 2)
+    return _unless(severity > 0.7 or some or _brightness(m, tiles) > 195)
+
+
+def _dark(m: Measurements, tiles: list[int], severity: float) -> Check:
+    brightness = _brightness(m, tiles)
+    if severity >= 1 and brightness < 120:
+        return "confirmed"
+    crushed = fmean(m.tones.crushed[tile] for tile in tiles)
+    return _unless(severity > 0.85 or brightness < 80 or crushed >= 10)
+
+
+def _tilted(m: Measurements) -> Check:
+    longest = [lines[0] for lines in (m.lines.level, m.lines.plumb) if lines]
+    sure = any(line.length >= 0.5 for line in longest)
+    return _unless(not (sure and all(abs(line.angle) <= 0.5 for line in longest)))

@@ -1,0 +1,29 @@
+"""From a picture to its SigLIP2 embedding."""
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from PIL import Image
+
+from venus.jurors.builtin.graph import vision_tower
+from venus.jurors.builtin.weights import PATCH, SIDE, tensors
+
+
+class Encoder:
+    def __init__(self, weights: NDArray[np.float32]) -> None:
+        options = onnxruntime.SessionOptions()
+        # Idle threads would otherwise spin, and take the cores from decoding the next photo.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(
+            vision_tower(), options, providers=["CPUExecutionProvider"]
+        )
+        self._tensors = tensors(weights)
+
+    def embed(self, image: Image.Image) -> NDArray[np.float32]:
+        square = image.convert("RGB").resize((SIDE, SIDE), Image.Resampling.BILINEAR)
+        pixels = np.asarray(square, dtype=np.float32) / 127.5 - 1
+        count = SIDE // PATCH
+        patches = pixels.reshape(count, PATCH, count, PATCH, 3).transpose(0, 2, 4, 1, 3)
+        inputs = {"patches": patches.reshape(count**2, -1), **self._tensors}
+        embedding: NDArray[np.float32] = self._session.run(None, inputs)[0][0]
+        return embedding / np.linalg.norm(embedding)

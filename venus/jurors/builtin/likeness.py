@@ -1,0 +1,68 @@
+"""What an embedding says of a photo: its likeness to the prompts in `prompts.toml`."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from venus.genres import GENRES
+
+Embedding = NDArray[np.float32]
+
+_SHARPNESS = 90
+"""Turns likenesses into probabilities. The model's own factor, 113, is overconfident here."""
+
+
+def standing(embedding: Embedding, scale: str) -> float:
+    """Where the photo lies between a scale's poor and good prompts: about -2 to 2."""
+    table = _prompts()["scales"][scale]
+    return float((embedding @ _direction(scale) - table["middle"]) / table["spread"])
+
+
+def leaning(embedding: Embedding, dimension: str) -> float:
+    """The same for one dimension's single pair of prompts, which says little: -1 to 1."""
+    good, poor = _prompts()["dimensions"][dimension]
+    return float(np.tanh(embedding @ (_vectors()[good] - _vectors()[poor]) / 0.04))
+
+
+def genre_odds(embedding: Embedding) -> dict[str, float]:
+    likeness = np.array([max(_subtypes(embedding, genre).values()) for genre in GENRES])
+    odds = np.exp(_SHARPNESS * (likeness - likeness.max()))
+    return dict(zip(GENRES, (odds / odds.sum()).tolist(), strict=True))
+
+
+def subtype(embeddings: Sequence[Embedding], genre: str) -> str:
+    likeness = _subtypes(np.mean(embeddings, axis=0), genre)
+    return max(likeness, key=likeness.__getitem__)
+
+
+def _subtypes(embedding: Embedding, genre: str) -> dict[str, float]:
+    """A subtype covers unlike subjects, so its two nearest prompts speak for it."""
+    return {
+        key: float(np.sort([embedding @ _vectors()[prompt] for prompt in prompts])[-2:].mean())
+        for key, prompts in _prompts()["genres"][genre].items()
+    }
+
+
+@cache
+def _direction(scale: str) -> Embedding:
+    pairs = _prompts()["scales"][scale]["pairs"]
+    differences = np.array([_vectors()[good] - _vectors()[poor] for good, poor in pairs])
+    direction: Embedding = differences.mean(axis=0)
+    return direction
+
+
+@cache
+def _prompts() -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "prompts.toml").read_text("utf-8"))
+
+
+@cache
+def _vectors() -> dict[str, Embedding]:
+    with (files(__package__) / "prompts.npz").open("rb") as file, np.load(file) as stored:
+        vectors = stored["vectors"].astype(np.float32)
+        return dict(zip(stored["prompts"].tolist(), vectors, strict=True))

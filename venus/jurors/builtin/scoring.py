@@ -1,0 +1,70 @@
+"""From a photo's embedding and measurements to numbers on the scale of 0 to 10."""
+
+import math
+from typing import TYPE_CHECKING
+
+from venus.genres import GENRES
+from venus.imaging.measurements import Measurements
+from venus.jurors.builtin import diagnosis, likeness
+from venus.jurors.builtin.complaints import TINY
+from venus.jurors.builtin.dimensions import DIMENSIONS
+from venus.jurors.builtin.remark import Aspect
+from venus.statements import Fault
+
+if TYPE_CHECKING:
+    from venus.imaging import Picture
+
+_GRAVITY: dict[Fault, float] = {
+    "soft_focus": 1.0,
+    "underexposed": 1.0,
+    "overexposed": 0.6,
+    "noise": 0.8,
+    "cast": 0.35,
+    "tilt": 0.25,
+}
+
+
+def first_impression(picture: "Picture", genre: str) -> dict[str, float]:
+    """The Proposer's scores. Damage dulls every dimension; the Critic then says where it lies."""
+    m, embedding = picture.measurements, picture.embedding
+    merits = _merits(m)
+    overall = -_damage(m)
+    if embedding is not None:
+        overall += 0.6 * likeness.standing(embedding, "appeal")
+        overall += 0.2 * likeness.standing(embedding, "quality")
+    scores = {}
+    for key in GENRES[genre].dimensions:
+        own = 0.4 * merits.get(DIMENSIONS[key].aspect, 0)
+        if embedding is not None:
+            own += 0.4 * likeness.leaning(embedding, key)
+        scores[key] = _on_scale(overall + own, m)
+    return scores
+
+
+def technical(picture: "Picture") -> float:
+    m = picture.measurements
+    standing = _merits(m)["craft"] - _damage(m)
+    if picture.embedding is not None:
+        standing += 0.6 * likeness.standing(picture.embedding, "quality")
+    return _on_scale(standing + 0.5, m)
+
+
+def _damage(m: Measurements) -> float:
+    """Grows smoothly as a fault comes into sight, and takes a step where it is named."""
+    return sum(
+        _GRAVITY[kind] * (0.6 * severity**3 if severity < 1 else 1.0 + math.log(severity))
+        for kind, severity in diagnosis.severities(m).items()
+    )
+
+
+def _merits(m: Measurements) -> dict[Aspect, float]:
+    """From -1 to 1."""
+    focus = math.tanh(2 * (0.7 - diagnosis.blur(m) / diagnosis.blur_limit(m)))
+    light = math.tanh((m.tones.white - m.tones.black - 190) / 60)
+    return {"focus": focus, "light": light, "craft": (focus + light) / 2}
+
+
+def _on_scale(standing: float, m: Measurements) -> float:
+    """An S-curve, so that worse always scores lower and nothing piles up at either end."""
+    usable = 0.2 if diagnosis.is_blank(m) else min(max(m.width, m.height) / TINY, 1) ** 0.4
+    return round(usable * (0.5 + 9.2 / (1 + math.exp(-0.55 * standing - 0.45))), 1)
