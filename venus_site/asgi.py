@@ -17,7 +17,7 @@ from channels.auth import AuthMiddlewareStack  # noqa: E402
 from evaluations.routing import websocket_urlpatterns  # noqa: E402
 
 deny: Any = WebsocketDenier.as_asgi()
-sockets = AuthMiddlewareStack(URLRouter([*websocket_urlpatterns, re_path("", deny)]))
+sockets: Any = AuthMiddlewareStack(URLRouter([*websocket_urlpatterns, re_path("", deny)]))
 
 
 async def same_origin_sockets(scope: Any, receive: Any, send: Any) -> None:

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.site_fixtures import bucket_env, jpeg_bytes
 from tests.uploads.conftest import stored_keys
+from venus.imaging import MAX_BYTES
 
 SLOW = 30_000
 LAN_NAME = "studio.test"
@@ -113,7 +114,7 @@ def test_bad_files_are_named_and_the_others_go_on(page, tmp_path):
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     with (tmp_path / "huge").open("wb") as huge:
-        huge.truncate(200_000_001)
+        huge.truncate(MAX_BYTES + 1)
 
     page.locator("input[type=file]").first.set_input_files([tmp_path / name for name in files])
 

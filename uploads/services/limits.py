@@ -5,7 +5,7 @@ from django.contrib.auth import get_user_model
 from django.utils.translation import gettext as _
 
 from uploads.selectors import storage_used
-from uploads.templatetags.uploads import byte_size
+from uploads.templatetags.uploads import LARGEST_FILE, byte_size
 from venus.errors import Refused, UnreadablePhoto
 from venus.imaging import MAX_BYTES
 
@@ -15,7 +15,7 @@ def check_size(size: int) -> None:
         raise UnreadablePhoto(_("This file is empty."))
     if size > MAX_BYTES:
         raise UnreadablePhoto(
-            _("This file is past the limit of %(limit)s.") % {"limit": byte_size(MAX_BYTES)}
+            _("This file is past the limit of %(limit)s.") % {"limit": LARGEST_FILE}
         )
 
 

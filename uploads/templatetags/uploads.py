@@ -5,13 +5,19 @@ from venus.imaging import MAX_BYTES, PHOTO_SUFFIXES
 
 register = template.Library()
 
+LARGEST_FILE = f"{MAX_BYTES // 2**20} MB"
+
 
 @register.filter
 def byte_size(size: int) -> str:
-    """In powers of ten, like our limits. Django's `filesizeformat` calls 200 MB "190.7 MB"."""
+    """In powers of ten, as a quota is set. Django's `filesizeformat` calls 20 GB "18.6 GB"."""
     return ByteSize(size).human_readable(decimal=True, separator=" ").replace(".0 ", " ")
 
 
 @register.simple_tag
 def photo_limits() -> dict[str, object]:
-    return {"max_bytes": MAX_BYTES, "suffixes": ",".join(sorted(PHOTO_SUFFIXES))}
+    return {
+        "max_bytes": MAX_BYTES,
+        "largest": LARGEST_FILE,
+        "suffixes": ",".join(sorted(PHOTO_SUFFIXES)),
+    }
