@@ -1,6 +1,7 @@
 """The HTTP side of an SDK: what it may send, and how long its connections live."""
 
 import asyncio
+import threading
 from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
 
 NO_KEY = "unused"
 """What each SDK is given, so that it does not go looking for a key. It is never sent."""
+
+_building = threading.Lock()
+"""Two threads that import one package at once can each see half of it."""
 
 CONNECT_SECONDS = 10
 IDLE_CONNECTIONS = 32
@@ -49,7 +53,7 @@ def http_client(url: str, headers: dict[str, str], timeout: float) -> "httpx2.As
         verify=_certificates(),
         # A proxy only tunnels HTTPS, but would read the key and the photo in plain HTTP.
         trust_env=url.startswith("https:"),
-        timeout=httpx2.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS)),
+        timeout=httpx2.Timeout(timeout, connect=CONNECT_SECONDS),
         limits=httpx2.Limits(
             max_connections=None, max_keepalive_connections=IDLE_CONNECTIONS, keepalive_expiry=30
         ),
@@ -65,7 +69,7 @@ def plain_errors() -> Iterator[None]:
         yield
     except Exception as error:
         response = getattr(error, "response", None)
-        if isinstance(response, httpx2.Response) and not response.is_success:
+        if isinstance(response, httpx2.Response):
             raise Complaint.of_response(
                 response.text, response.status_code, response.headers
             ) from None
@@ -95,9 +99,13 @@ class Clients:
     async def _life(
         self, loop: asyncio.AbstractEventLoop, build: Callable[[], tuple[Any, "httpx2.AsyncClient"]]
     ) -> AsyncGenerator[Any, None]:
+        def build_alone() -> tuple[Any, "httpx2.AsyncClient"]:
+            with _building:
+                return build()
+
         # A loop that shuts down closes its open generators: its only hook for tidying up.
         try:
-            client, http = await asyncio.to_thread(build)
+            client, http = await asyncio.to_thread(build_alone)
             try:
                 yield client
             finally:

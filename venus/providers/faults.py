@@ -27,9 +27,10 @@ _FILTERED = (
     r"|sensitive.?content|unsafe|敏感"
 )
 _NO_IMAGES = (
-    r"(image|vision|multi-?modal)[^.]{0,40}(not|n't|only) supported"
+    r"^(?!.*(response_format|json_schema|json_object))"
+    r".*((image|vision|multi-?modal)[^.]{0,40}(not|n't|only) supported"
     r"|(not|n't|no endpoints found that) support[^.]{0,20}(image|vision|multi-?modal)"
-    r"|not an? (vision|multi-?modal)|unknown variant .image_url|required for image input"
+    r"|not an? (vision|multi-?modal)|unknown variant .image_url|required for image input)"
 )
 _NO_MODEL = (
     r"model.?not.?(found|exist)|(unknown|invalid|not a valid|no such|not found the) model"
@@ -69,7 +70,7 @@ class Complaint(Exception):
             return cls("" if text.lstrip().startswith("<") else text, status, headers)
 
     def says(self, pattern: str) -> bool:
-        return re.search(pattern, self.words, re.IGNORECASE) is not None
+        return re.search(pattern, self.words, re.IGNORECASE | re.DOTALL) is not None
 
     @property
     def is_about_a_field(self) -> bool:
@@ -138,8 +139,6 @@ class Faults:
     def of_complaint(self, complaint: Complaint) -> ModelFault | Misconfigured:
         status, says, url = complaint.status, complaint.says, self.url
         quote = self._quoted(complaint.message)
-        if status == 421 or (status != 429 and says(_FILTERED)):
-            return ModelFault("refusal", joined(self.of_reply("refusal").message, quote))
         if status == 401 or (status < 429 and says(_BAD_KEY)):
             # No quote: it often holds a part of the key.
             return Misconfigured(
@@ -147,6 +146,8 @@ class Faults:
                 if self.key
                 else Phrase("{url} needs an API key, and none is set.", url=url)
             )
+        if status == 421 or (status != 429 and says(_FILTERED)):
+            return ModelFault("refusal", joined(self.of_reply("refusal").message, quote))
         if advice := self._advice(complaint):
             return Misconfigured(joined(advice, quote))
         if status == 429:
@@ -172,13 +173,13 @@ class Faults:
             return Phrase(
                 "{url} has no model called “{model}”. Check the model name.", url=url, model=model
             )
-        if status < 400:
+        if 300 <= status < 400:
             return Phrase(
                 "{url} redirects, and Venus sends a key and photos only where it was told to. "
                 "Set the base URL to the final address.",
                 url=url,
             )
-        if status in (404, 405):
+        if status < 300 or status in (404, 405):
             return self.no_api().message
         if status == 403:
             return Phrase(

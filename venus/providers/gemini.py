@@ -1,8 +1,9 @@
 """Google's Interactions API."""
 
+import asyncio
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from venus.providers.base import Thought
 from venus.providers.connection import NO_KEY
@@ -66,6 +67,7 @@ class Gemini(RemoteProvider):
     protocol = "gemini"
     vendor = "gemini"
     reader = InteractionsReader
+    _rehearsed: ClassVar[bool] = False
 
     def _headers(self) -> dict[str, str]:
         return {"X-Goog-Api-Key": self._key}
@@ -83,7 +85,21 @@ class Gemini(RemoteProvider):
             httpx_async_client=http,
             retry_options=types.HttpRetryOptions(attempts=1),
         )
-        return Client(vertexai=False, api_key=NO_KEY, http_options=options)
+        client = Client(vertexai=False, api_key=NO_KEY, http_options=options)
+        if not Gemini._rehearsed:
+            Gemini._rehearsed = True
+            asyncio.run(self._rehearse())
+        return client
+
+    async def _rehearse(self) -> None:
+        """The SDK spends a second loading itself in its first call, so that one goes nowhere."""
+        import httpx2
+
+        nowhere = httpx2.MockTransport(
+            lambda _: httpx2.Response(200, headers={"Content-Type": "text/event-stream"})
+        )
+        async with httpx2.AsyncClient(transport=nowhere) as http:
+            await self._send(self._connect(http), {})
 
     def _body(self, plan: Plan) -> Fields:
         content = plan.content(

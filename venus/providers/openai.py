@@ -35,6 +35,7 @@ _MINIMAX_STATUSES = {1002: 429, 1004: 401, 1008: 402, 1026: 421, 1027: 421, 2013
 
 
 class ChatReader(Reader):
+    started = False
     reasoned = ""
 
     def read(self, event: dict[str, Any]) -> Iterator[str | Thought]:
@@ -57,8 +58,9 @@ class ChatReader(Reader):
         self.closed = event.get("type") == "done"
         for choice in event.get("choices") or ():
             delta = choice.get("delta") or {}
-            if event.get("object") == "chat.completion" and self.ending is None:
-                delta = choice.get("message") or delta
+            if not self.started:  # A server that cannot stream sends one whole message.
+                delta = delta or choice.get("message") or {}
+            self.started = True
             if thought := self._thought(delta):
                 yield Thought(thought)
             if text := delta.get("content"):

@@ -11,14 +11,19 @@ from contextlib import aclosing, suppress
 from typing import TYPE_CHECKING, Any, ClassVar, get_args
 from urllib.parse import urlsplit
 
-from pydantic import ValidationError
 from pydantic_core import from_json
 
 from venus.errors import Misconfigured
-from venus.providers.address import read_base_url, read_key
 from venus.providers.base import Chunk, Effort, Provider, Request, Thought
 from venus.providers.connection import Clients, http_client, plain_errors
 from venus.providers.faults import Complaint, Faults
+from venus.providers.options import (
+    check_choice,
+    check_positive,
+    read_base_url,
+    read_key,
+    read_price,
+)
 from venus.providers.prices import Price, Pricer, list_price
 from venus.providers.quirks import Fields, Quirks, ReplyFormat, concede, reasoning_for
 from venus.providers.table import UNKNOWN, quirks_of
@@ -59,12 +64,13 @@ class RemoteProvider(Provider):
         self.model = model.strip()
         if not self.model:
             raise Misconfigured(Phrase("No model is named. Set the model's name."))
-        _check_choice("reasoning", reasoning, get_args(Effort))
-        _check_choice("reply_format", reply_format, get_args(ReplyFormat))
+        check_choice("reasoning", reasoning, get_args(Effort))
+        check_choice("reply_format", reply_format, get_args(ReplyFormat))
+        check_positive(timeout=timeout, concurrency=concurrency, reasoning_budget=reasoning_budget)
         self.reasoning, self.reasoning_budget = reasoning, reasoning_budget
         self.temperature, self.reply_format = temperature, reply_format
         self.timeout, self.concurrency = timeout, concurrency
-        self.price = _read_price(price)
+        self.price = read_price(price)
 
         url = read_base_url(base_url or quirks_of(like or self.vendor, self.model).url)
         self._stated = self._quirks = quirks_of(like or self._endpoint_at(url.netloc), self.model)
@@ -109,7 +115,7 @@ class RemoteProvider(Provider):
                             has_text = True
                         yield piece
                     if reader.closed:
-                        with suppress(TimeoutError):
+                        with suppress(TimeoutError, ValueError):
                             async with asyncio.timeout(LINGER_SECONDS):
                                 await anext(events, None)
                         break
@@ -187,6 +193,9 @@ class RemoteProvider(Provider):
             try:
                 with plain_errors():
                     response = await self._send(client, body)
+                    if not response.is_success:  # Google's SDK hands a redirect back.
+                        await response.aread()
+                        response.raise_for_status()
             except Complaint as error:
                 if not error.is_about_a_field:
                     raise
@@ -226,27 +235,3 @@ class RemoteProvider(Provider):
             output_tokens=tokens.output,
             cost=self._pricer(tokens),
         )
-
-
-def _check_choice(setting: str, value: str | None, choices: tuple[str, ...]) -> None:
-    if value is not None and value not in choices:
-        raise Misconfigured(
-            Phrase(
-                "{setting} cannot be “{value}”. Choose one of: {choices}.",
-                setting=setting,
-                value=str(value),
-                choices=", ".join(choices),
-            )
-        )
-
-
-def _read_price(price: Price | Mapping[str, float] | None) -> Price | None:
-    try:
-        return None if price is None else Price.model_validate(price)
-    except ValidationError:
-        raise Misconfigured(
-            Phrase(
-                "A price needs “input” and “output”, and may have “cached”: each in US dollars "
-                "for a million tokens."
-            )
-        ) from None

@@ -146,7 +146,8 @@ TABLE = (
     replace(OPENAI, models=r"^gpt-5\.[1-5]\b"),
     replace(OPENAI_MARKED, models=r"-astra|^gpt-6\.\d+-sol", off=None),
     OPENAI_MARKED,
-    replace(ANTHROPIC_BUDGETED, models=r"-4-[015]\b"),
+    # Other makers' copies of this protocol follow its older models.
+    replace(ANTHROPIC_BUDGETED, models=r"-4-[015]\b|-4-\d{8}|^(?!.*claude)"),
     replace(ANTHROPIC, models=r"-4-6\b", off=_DISABLED, temperature="when_off"),
     replace(ANTHROPIC, models=r"sonnet-5-5\b", off={"thinking": {"type": "between_tools"}}),
     replace(ANTHROPIC, models=r"opus-4|haiku|(opus|sonnet)-5(-\d{8})?$", off=_DISABLED),

@@ -1,9 +1,13 @@
-"""Base URLs and keys, as people type them."""
+"""A provider's options, as people type them."""
 
 import re
+from collections.abc import Mapping
 from urllib.parse import SplitResult, urlsplit
 
+from pydantic import ValidationError
+
 from venus.errors import Misconfigured
+from venus.providers.prices import Price
 from venus.text import Phrase
 
 _ROUTE = re.compile(r"(/(chat/completions|responses|messages|interactions))?/*$")
@@ -38,3 +42,33 @@ def read_key(typed: str) -> str:
             Phrase("The API key holds a line break or a character that no key has. Copy it again.")
         )
     return key
+
+
+def check_choice(setting: str, value: str | None, choices: tuple[str, ...]) -> None:
+    if value is not None and value not in choices:
+        raise Misconfigured(
+            Phrase(
+                "{setting} cannot be “{value}”. Choose one of: {choices}.",
+                setting=setting,
+                value=str(value),
+                choices=", ".join(choices),
+            )
+        )
+
+
+def read_price(price: Price | Mapping[str, float] | None) -> Price | None:
+    try:
+        return None if price is None else Price.model_validate(price)
+    except ValidationError:
+        raise Misconfigured(
+            Phrase(
+                "A price needs “input” and “output”, and may have “cached”: each in US dollars "
+                "for a million tokens."
+            )
+        ) from None
+
+
+def check_positive(**settings: float | None) -> None:
+    for setting, value in settings.items():
+        if value is not None and not value > 0:
+            raise Misconfigured(Phrase("{setting} must be above 0.", setting=setting))
