@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -39,12 +40,17 @@ def prepare(source: Source | PhotoFile) -> Picture:
     from venus.imaging.measurements import measure
 
     photo = source if isinstance(source, PhotoFile) else open_photo(source)
-    small = photo.image(MODEL_EDGE)
-    return Picture(
-        sha256=photo.sha256,
-        width=photo.width,
-        height=photo.height,
-        metadata=photo.metadata,
-        measurements=measure(small, photo.luma()),
-        jpeg=encode_jpeg(small),
-    )
+    # A JPEG is decoded twice, small in color and whole in gray. Neither holds the GIL.
+    with ThreadPoolExecutor(1, thread_name_prefix="luma") as beside:
+        luma = beside.submit(photo.luma)
+        small = photo.image(MODEL_EDGE)
+        sha256 = beside.submit(photo.sha256)
+        jpeg = beside.submit(encode_jpeg, small)
+        return Picture(
+            measurements=measure(small, luma.result()),
+            sha256=sha256.result(),
+            width=photo.width,
+            height=photo.height,
+            metadata=photo.metadata,
+            jpeg=jpeg.result(),
+        )

@@ -1,6 +1,7 @@
 """The photos that a command's arguments name."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from venus.errors import Refused
@@ -14,20 +15,19 @@ def photo_paths(arguments: Iterable[Path]) -> list[Path]:
     """
     paths = []
     for argument in arguments:
-        found = sorted(_photos_in(argument)) if argument.is_dir() else [argument]
+        found = _photos_in(argument) if os.path.isdir(argument) else [argument]  # noqa: PTH112
         if not found:
             raise Refused(Phrase("There are no photos in {folder}.", folder=str(argument)))
         paths += found
     return paths
 
 
-def _photos_in(folder: Path) -> Iterator[Path]:
+def _photos_in(folder: Path) -> list[Path]:
     from venus.imaging import PHOTO_SUFFIXES
 
-    for path in folder.iterdir():
-        if path.name.startswith("."):
-            continue
-        if path.is_dir():
-            yield from _photos_in(path)
-        elif path.suffix.lower() in PHOTO_SUFFIXES:
-            yield path
+    found: list[Path] = []
+    for parent, folders, files in os.walk(folder, onerror=lambda e: found.append(Path(e.filename))):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        paths = (Path(parent, name) for name in files if not name.startswith("."))
+        found += [path for path in paths if path.suffix.lower() in PHOTO_SUFFIXES]
+    return sorted(found)
