@@ -13,26 +13,13 @@ from venus.genres import GENRES
 EACH = "each"
 
 
-class PhotosField(forms.ModelMultipleChoiceField[Photo]):
-    """Keeps the order in which they were chosen."""
-
-    def clean(self, value: Any) -> Any:
-        found = {str(photo.pk): photo for photo in super().clean(value)}
-        return [found[key] for key in dict.fromkeys(value)]
-
-
 def _genres() -> list[tuple[str, Any]]:
     return [("", _("Let the jury decide")), *((key, genre_label(key)) for key in GENRES)]
 
 
 class ReviewForm(forms.Form):
-    photos = PhotosField(
-        Photo.objects.none(),
-        error_messages={
-            "required": _("Choose a photo first."),
-            "invalid_choice": _("One of the photos is no longer here. Choose it again."),
-            "invalid_pk_value": _("One of the photos is no longer here. Choose it again."),
-        },
+    photos = forms.Field(
+        widget=forms.MultipleHiddenInput, error_messages={"required": _("Choose a photo first.")}
     )
     group = forms.ChoiceField(
         choices=[
@@ -56,11 +43,17 @@ class ReviewForm(forms.Form):
 
     def __init__(self, data: Any, *, owner_id: int) -> None:
         super().__init__(data, label_suffix="")
-        field: Any = self.fields["photos"]
-        field.queryset = self._own = Photo.objects.filter(owner_id=owner_id)
+        self._own = Photo.objects.filter(owner_id=owner_id).defer("measurements", "embedding")
+
+    def clean_photos(self) -> list[Photo]:
+        keys = self.cleaned_data["photos"]
+        photos = self.chosen(keys)
+        if len(photos) < len(set(keys)):
+            raise forms.ValidationError(_("One of the photos is no longer here. Choose it again."))
+        return photos
 
     def chosen(self, keys: list[str]) -> list[Photo]:
-        """Those of `keys` that name a photo of this user, for the picker to start from."""
+        """Those of `keys` that name a photo of this user, in order."""
         found = {str(photo.pk): photo for photo in self._own.filter(pk__in=_uuids(keys))}
         return [found[key] for key in dict.fromkeys(keys) if key in found]
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Self, get_args
+from typing import Self
 
 from venus.events import PartialResult, ReasoningAdded, StageStarted, TurnCompleted
 from venus.transcript import Slot, Stage, Turn
 
-STAGES: tuple[Stage, ...] = get_args(Stage)
+STAGES: tuple[Stage, ...] = ("genre", "proposal", "challenge", "revision", "ruling", "report")
+"""Of a debate, in order."""
 
 SlotEvent = StageStarted | ReasoningAdded | PartialResult | TurnCompleted
 
@@ -82,7 +83,7 @@ class Progress:
 
     def _drop_answers_to(self, slot: Slot) -> None:
         """What was said in reply to a turn does not stand once that turn is taken again."""
-        later = STAGES[STAGES.index(slot.stage) + 1 :]
+        later = STAGES[STAGES.index(slot.stage) + 1 :] if slot.stage in STAGES else ()
         self.speeches = {
             key: speech
             for key, speech in self.speeches.items()

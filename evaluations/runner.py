@@ -101,8 +101,8 @@ class Run:
     def _hear(self, event: Event) -> None:
         self.relay.hear(event)
         if isinstance(event, StageStarted):
-            state = STATE_OF_STAGE[event.slot.stage]
-            if state not in self._states:
+            state = STATE_OF_STAGE.get(event.slot.stage)
+            if state and state not in self._states:
                 self._states.add(state)
                 self._moves.append(asyncio.create_task(self._advance(state, event)))
 

@@ -47,7 +47,10 @@ def review_start(
 ) -> Started:
     """Queues a review, or raises `Refused`. With `fresh`, a stored verdict will not do."""
     note = note.replace("\r\n", "\n").strip()
-    check_request(photos=len(photos), genre=genre, group=group, note=note, language=language)
+    genre = genre_named(genre).key if genre else None
+    check_request(
+        photos=len(photos), genre=genre, group=group, note=note, language=language, depth=depth
+    )
     if any(photo.owner_id != by.pk for photo in photos):
         raise Refused(Phrase("You can only ask for a review of your own photos."))
     if len(set(photos)) < len(photos):
@@ -57,7 +60,7 @@ def review_start(
         owner_id=by.pk,
         group=group or "",
         photo_notes=photo_notes and group is not None,
-        genre=genre_named(genre).key if genre else "",
+        genre=genre or "",
         depth=depth,
         note=note,
         context=context or {},

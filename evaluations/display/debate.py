@@ -1,6 +1,7 @@
 """A debate, running or over: its stage rail, provisional scores and timeline."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from django.utils.translation import gettext as _
@@ -60,9 +61,7 @@ def provisional_scores(review: Review, progress: Progress) -> dict[str, float | 
     """By target, with None for those not yet scored. Empty until the targets are known."""
     speeches = [speech for speech in progress.speeches.values() if speech.slot.part != REVERSED]
     proposal = next((speech for speech in speeches if speech.slot.stage == "proposal"), None)
-    scores: dict[str, float] = {}
-    if proposal and proposal.turn:
-        scores = dict(standing([speech.turn for speech in speeches if speech.turn]))
+    scores = dict(standing(speech.turn for speech in speeches if speech.turn))
     for speech in speeches:
         # What the Critic asks for moves nothing until it is answered.
         if speech.partial and not speech.completed and speech.slot.stage != "challenge":
@@ -93,18 +92,24 @@ class Moment:
 
     @property
     def speaker(self) -> str:
-        return str(SPEAKERS[self.speech.slot.stage])
+        return str(SPEAKERS.get(self.speech.slot.stage, ""))
 
     @property
     def reversed(self) -> bool:
         return self.speech.slot.part == REVERSED
 
     @property
+    def silent(self) -> bool:
+        """It is over, and left nothing that the timeline shows."""
+        over = self.speech.completed and self.speech.slot.stage != "report"
+        return bool(over) and not (self.scores or self.points)
+
+    @property
     def scores(self) -> dict[str, float]:
         statement = self.speech.turn and self.speech.turn.statement
         return statement.scores if isinstance(statement, Proposal) else {}
 
-    @property
+    @cached_property
     def points(self) -> list[Point]:
         match self.speech.turn and self.speech.turn.statement:
             case GenreCall(genre=genre):

@@ -136,9 +136,7 @@ class Report:
 
     @cached_property
     def faults(self) -> list[str]:
-        """Each message once. A start on the wrong genre is no fault."""
-        incidents = (each for each in self.verdict.incidents if each.cause != "abandoned")
-        return list(dict.fromkeys(said(incident.message) for incident in incidents))
+        return list(dict.fromkeys(said(incident.message) for incident in self.verdict.incidents))
 
     @property
     def confidence_percent(self) -> int:
