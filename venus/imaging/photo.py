@@ -36,7 +36,8 @@ class PhotoFile:
     Decoding is CPU work, and raises `UnreadablePhoto` if the data is cut off or damaged.
     """
 
-    def __init__(self, decoder: Decoder) -> None:
+    def __init__(self, decoder: Decoder, source: Source) -> None:
+        self.source = source
         self._decoder = decoder
         self._sideways = decoder.orientation >= 5
         self.format = decoder.format
@@ -76,11 +77,11 @@ def open_photo(source: Source) -> PhotoFile:
         from venus.imaging.decoders.plain import InMemory
 
         with decoding():
-            return PhotoFile(InMemory(source))
+            return PhotoFile(InMemory(source), source)
     data = source if isinstance(source, bytes) else _read(Path(source))
     check_bytes(len(data))
     with decoding():
-        return PhotoFile(decoder_for(data))
+        return PhotoFile(decoder_for(data), source)
 
 
 def _read(path: Path) -> bytes:

@@ -1,5 +1,7 @@
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
 from venus.imaging.jpeg import MODEL_EDGE, encode_jpeg
@@ -28,6 +30,8 @@ class Picture:
     """Small, upright, sRGB and without metadata: what models see."""
     embedding: "NDArray[np.float32] | None" = field(default=None, repr=False)
     """Filled in by the built-in judge."""
+    original: Callable[[], PhotoFile] | None = field(default=None, repr=False, compare=False)
+    """Opens the whole photo again, for crops and edits. It blocks."""
 
     def smaller(self, long_edge: int) -> bytes:
         """`jpeg` at a smaller size, for a question that needs no detail."""
@@ -53,4 +57,5 @@ def prepare(source: Source | PhotoFile) -> Picture:
             height=photo.height,
             metadata=photo.metadata,
             jpeg=jpeg.result(),
+            original=partial(open_photo, photo.source),
         )

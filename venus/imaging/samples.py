@@ -87,7 +87,7 @@ def _displayed(light: Floats, matrix: Floats | None, peak: float) -> Floats:
 
 
 def _levels(values: Floats) -> NDArray[np.uint16]:
-    return (values.clip(0, 1) * _LEVELS + 0.5).astype(np.uint16)
+    return np.asarray(values.clip(0, 1) * _LEVELS + 0.5, np.uint16)
 
 
 @cache
@@ -115,4 +115,4 @@ def _matrix(icc: bytes | None) -> Floats | None:
     )
     if icc[16:20] != b"RGB " or len(source) != 3:
         return None
-    return (np.array(source) @ np.linalg.inv(np.array(target))).astype(np.float32)
+    return np.asarray(np.array(source) @ np.linalg.inv(np.array(target)), np.float32)

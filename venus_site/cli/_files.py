@@ -25,9 +25,10 @@ def photo_paths(arguments: Iterable[Path]) -> list[Path]:
 def _photos_in(folder: Path) -> list[Path]:
     from venus.imaging import PHOTO_SUFFIXES
 
-    found: list[Path] = []
-    for parent, folders, files in os.walk(folder, onerror=lambda e: found.append(Path(e.filename))):
+    found = []
+    closed: list[OSError] = []
+    for parent, folders, files in os.walk(folder, onerror=closed.append):
         folders[:] = [name for name in folders if not name.startswith(".")]
         paths = (Path(parent, name) for name in files if not name.startswith("."))
         found += [path for path in paths if path.suffix.lower() in PHOTO_SUFFIXES]
-    return sorted(found)
+    return sorted(found + [Path(error.filename) for error in closed])

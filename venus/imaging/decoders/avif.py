@@ -38,7 +38,7 @@ class Avif(Decoder):
 
 
 def _crop(aperture: bytes | None, whole: Size) -> tuple[Size, Size]:
-    """The corner and size of the clean aperture: four fractions, its size and its center's shift."""
+    """The crop's corner and size. It is stored as fractions: a size and its center's shift."""
     if aperture:
         parts = struct.unpack_from(">8i", aperture)
         if all(parts[1::2]):

@@ -60,7 +60,8 @@ class Jpeg(Decoder):
             raise cut_off()
 
     def image(self, size: Size) -> Image.Image:
-        return resized(self._checked(size), size, self._color().icc)
+        color = self._color()
+        return super().image(size) if color.light else resized(self._checked(size), size, color.icc)
 
     def luma(self) -> bytearray:
         if self._header.mode == "CMYK" or self._color().light:
@@ -117,7 +118,7 @@ def _decode(data: bytes, size: Size, into: bytearray | None = None) -> Image.Ima
     image = _File(BytesIO(data))
     image.draft(None if into is None else "L", size)
     if into is not None:
-        image.im = Image.frombuffer("L", image.size, into, "raw", "L", 0, 1).im  # type: ignore[arg-type]
+        image.im = Image.frombuffer("L", image.size, into, "raw", "L", 0, 1).im
     image.decodermaxblock = 2**20
     image.load()
     return image

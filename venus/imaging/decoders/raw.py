@@ -38,7 +38,7 @@ class Raw(Decoder):
     def __init__(self, data: bytes) -> None:
         super().__init__(data)
         self._known_whole = _check_lengths(data)
-        self.exif = _exif(data)
+        self.exif = raw_exif(data)
         self.xmp = self.exif.image.raw(Base.XMLPacket)
         with _opened(data) as raw:
             self._sizes = sizes = raw.sizes
@@ -139,7 +139,7 @@ def _check_lengths(data: bytes) -> bool:
     return True
 
 
-def _exif(data: bytes) -> Exif:
+def raw_exif(data: bytes) -> Exif:
     if data[4:8] == b"ftyp":
         for kind, body in boxes(dict(boxes(data))[b"moov"]):
             if kind == b"uuid" and body[:16] == _CANON_UUID:
