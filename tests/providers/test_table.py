@@ -292,4 +292,4 @@ async def test_reasoning_that_the_operator_asked_for_is_not_dropped(server):
     ],
 )
 def test_an_endpoint_is_known_by_its_address(url, endpoint):
-    assert f" {endpoint} " in OpenAIChat("m", base_url=url).fingerprint
+    assert OpenAIChat("m", base_url=url).like == endpoint

@@ -73,7 +73,8 @@ class RemoteProvider(Provider):
         self.price = read_price(price)
 
         url = read_base_url(base_url or quirks_of(like or self.vendor, self.model).url)
-        self._stated = self._quirks = quirks_of(like or self._endpoint_at(url.netloc), self.model)
+        self.like = like or self._endpoint_at(url.netloc)
+        self._quirks = quirks_of(self.like, self.model)
         if not url.path and re.fullmatch(self._quirks.hosts, url.netloc):
             url = url._replace(path=urlsplit(self._quirks.url).path)
         self.base_url = url.geturl()
@@ -90,7 +91,7 @@ class RemoteProvider(Provider):
     @property
     def fingerprint(self) -> str:
         options = (self.reasoning, self.reasoning_budget, self.temperature, self.reply_format)
-        return f"{self.protocol} {super().fingerprint} {self._stated.name} {options}"
+        return f"{self.protocol} {super().fingerprint} {self.like} {options}"
 
     async def warm(self) -> None:
         await self._clients.get(self._build)
@@ -160,8 +161,8 @@ class RemoteProvider(Provider):
     def _build(self) -> tuple[Any, "httpx2.AsyncClient"]:
         if self._pricer is None:
             # An unknown endpoint with one of the vendor's models is a gateway to it.
-            listed = quirks_of(self.vendor, self.model) if self._stated is UNKNOWN else self._stated
-            self._pricer = list_price(listed.url, self.model)
+            seller = self.vendor if self.like == UNKNOWN.name else self.like
+            self._pricer = list_price(quirks_of(seller, self.model).url, self.model)
         headers = {name: value for name, value in self._headers().items() if value}
         http = http_client(self.base_url, headers, self.timeout)
         return self._connect(http), http
