@@ -1,14 +1,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
 from venus.errors import Refused
 from venus.genres import GENRES
+from venus.imaging import Picture
+from venus.imaging.tools import Tools
 from venus.statements import Finding
 from venus.text import LANGUAGES, Phrase
-
-if TYPE_CHECKING:
-    from venus.imaging import Picture
 
 Depth = Literal["quick", "standard"]
 Group = Literal["joint", "compare"]
@@ -48,6 +47,15 @@ def check_request(
         raise _not_one_of(language, LANGUAGES)
 
 
+def check_appeal(*, group: str | None, grounds: str) -> None:
+    if group == "compare":
+        raise Refused(Phrase("A comparison has no total to appeal against. Ask an editor instead."))
+    if not grounds.strip():
+        raise Refused(Phrase("Say what you intended, or what the jury missed."))
+    if len(grounds) > MAX_NOTE:
+        raise Refused(Phrase("An appeal has at most {most:,} characters.", most=MAX_NOTE))
+
+
 def _not_one_of(value: str, options: Iterable[str]) -> Refused:
     return Refused(
         Phrase("“{value}” is not one of: {options}.", value=str(value), options=", ".join(options))
@@ -58,7 +66,7 @@ def _not_one_of(value: str, options: Iterable[str]) -> Refused:
 class Case:
     """What is put before the jury."""
 
-    pictures: tuple["Picture", ...]
+    pictures: tuple[Picture, ...]
     genre: str | None = None
     depth: Depth = "standard"
     group: Group | None = None
@@ -68,6 +76,7 @@ class Case:
     context: dict[str, object] = field(default_factory=dict)
     """More JSON data from the caller. Like the note, models get it as untrusted."""
     language: str = "en"
+    tools: Tools = field(default_factory=Tools, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         check_request(

@@ -4,18 +4,21 @@ import asyncio
 import hashlib
 import os
 import threading
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import TypedDict, Unpack, get_args
 
-from venus.case import Case, Depth, Group, check_request
+from venus.case import Case, Depth, Group, check_appeal, check_request
 from venus.errors import Misconfigured, VenusError
 from venus.events import Event, Listener, ReviewFailed, VerdictReached
+from venus.flows.appeal import appeal
 from venus.flows.critique import critique
 from venus.flows.hearing import Hearing
 from venus.genres import genre_named
 from venus.imaging import Picture, Source, prepare
+from venus.imaging.tools import Tools
 from venus.jurors.builtin import BuiltinJudge
 from venus.jurors.check import SeatCheck, check_seats
 from venus.jurors.model import ModelJuror
@@ -27,6 +30,11 @@ from venus.verdict import Verdict
 
 REVIEW_SECONDS = 300
 SEATS: tuple[Seat, ...] = get_args(Seat)
+_FOLLOWS: dict[Seat, Seat] = {
+    "revision": "proposer",
+    "defender": "proposer",
+    "evaluator": "arbiter",
+}
 
 Photos = Source | Picture | list[Source | Picture] | tuple[Source | Picture, ...]
 
@@ -47,9 +55,9 @@ class Options(TypedDict, total=False):
 class Engine:
     """A jury. With no provider, the built-in judge fills every seat.
 
-    `seats` gives a seat its own provider, or None for the built-in judge; the revision follows the
-    Proposer unless it is named. `substitutes` stand in for a provider that keeps failing: one for
-    all seats, or one for each.
+    `seats` gives a seat its own provider, or None for the built-in judge; the lesser seats
+    follow the Proposer or the Arbiter unless named. `substitutes` stand in for a provider that
+    keeps failing: one for all seats, or one for each.
     """
 
     def __init__(
@@ -134,9 +142,32 @@ class Engine:
         self, case: Case, *, transcript: Transcript | None = None, on_event: Listener | None = None
     ) -> Verdict:
         """Reviews prepared pictures. A turn that is in `transcript` is not asked for again."""
+        return await self._hear(critique, case, transcript, on_event)
+
+    async def appeal(
+        self,
+        case: Case,
+        verdict: Verdict,
+        grounds: str,
+        *,
+        transcript: Transcript | None = None,
+        on_event: Listener | None = None,
+    ) -> Verdict:
+        """Hears what the photographer intended or the jury missed, and gives a new verdict."""
+        check_appeal(group=verdict.group, grounds=grounds)
+        transcript = transcript or Transcript([*verdict.transcript, *verdict.incidents])
+        return await self._hear(lambda h: appeal(h, verdict, grounds), case, transcript, on_event)
+
+    async def _hear(
+        self,
+        flow: Callable[[Hearing], Awaitable[Verdict]],
+        case: Case,
+        transcript: Transcript | None,
+        on_event: Listener | None,
+    ) -> Verdict:
         emit = on_event or (lambda _: None)
         hearing = Hearing(
-            case=case,
+            case=replace(case, tools=Tools()),
             models=self._models,
             builtin=self.builtin,
             transcript=transcript or Transcript(),
@@ -144,14 +175,14 @@ class Engine:
             deadline=asyncio.get_running_loop().time() + self.deadline,
         )
         try:
-            verdict = await critique(hearing)
-        except ExceptionGroup as group:
-            error: Exception = group
-            while isinstance(error, ExceptionGroup):
-                error = error.exceptions[0]
-            if isinstance(error, VenusError):
-                emit(ReviewFailed(message=error.message))
-            raise error from error.__cause__
+            verdict = await flow(hearing)
+        except Exception as error:
+            first: Exception = error
+            while isinstance(first, ExceptionGroup):
+                first = first.exceptions[0]
+            if isinstance(first, VenusError):
+                emit(ReviewFailed(message=first.message))
+            raise first from first.__cause__
         emit(VerdictReached(verdict=verdict))
         return verdict
 
@@ -186,7 +217,8 @@ def _by_seat(
             seats=", ".join(SEATS),
         )
         raise Misconfigured(message)
-    named.setdefault("revision", named.get("proposer", default))
+    for seat, leader in _FOLLOWS.items():
+        named.setdefault(seat, named.get(leader, default))
     return {seat: named.get(seat, default) for seat in SEATS}
 
 

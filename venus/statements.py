@@ -15,16 +15,20 @@ from venus.text import Text
 Score = Annotated[float, Field(ge=0, le=10), AfterValidator(lambda score: round(score, 1))]
 Fault = Literal["soft_focus", "overexposed", "underexposed", "noise", "cast", "tilt"]
 Check = Literal["confirmed", "contradicted", "judgement"]
+Tool = Literal["crop", "histogram", "sharpness", "noise", "lines", "color", "exif"]
 Decision = Literal["upheld", "partly_upheld", "rejected"]
 
 
 class Finding(Record):
-    """One claim about a photo. `kind` is set only where a measurable fault is asserted."""
+    """One claim about a photo.
+
+    `kind` is set only where it asserts a measurable fault or quotes a camera `setting`.
+    """
 
     dimension: str
     text: Text
     region: Region = Region()
-    kind: Fault | None = None
+    kind: Fault | Literal["setting"] | None = None
     check: Check = "judgement"
     photo: int = 0
     """The photo's index, in a group."""
@@ -45,6 +49,8 @@ class Proposal(Record):
     findings: list[Finding]
     estimates: list[str] = []
     """Targets that this juror can only guess at."""
+    lobbied: bool = False
+    """Writing in the frame, the note or the metadata addresses the jury."""
 
 
 class Challenge(Record):
@@ -57,8 +63,32 @@ class Challenge(Record):
 class Objection(Record):
     type: Literal["objection"] = "objection"
     challenges: list[Challenge]
+    struck: list[Challenge] = []
+    """Challenges that measurement contradicted. They are kept, and go no further."""
     subtype: str | None = None
     """Set where the Critic disputes the Proposer's."""
+    absent: list[str] = []
+    """Targets where the Proposer describes something that is not in its region."""
+
+
+class Defense(Record):
+    type: Literal["defense"] = "defense"
+    accepts: bool
+    """The Defender finds the scores fair as they stand."""
+    challenges: list[Challenge]
+    struck: list[Challenge] = []
+    """Challenges that measurement contradicted, or that only repeat an earlier one."""
+
+
+class Look(Record):
+    """A juror's use of a tool, in place of its answer."""
+
+    type: Literal["look"] = "look"
+    reason: Text
+    tool: Tool
+    region: Region = Region()
+    photo: int = 0
+    result: Text = ""
 
 
 class Answer(Record):
@@ -110,4 +140,15 @@ class PhotoNotes(Record):
     """One for each photo, in order."""
 
 
-Statement = GenreCall | Proposal | Objection | Revision | Arbitration | Prose | Advice | PhotoNotes
+Statement = (
+    GenreCall
+    | Proposal
+    | Objection
+    | Revision
+    | Arbitration
+    | Prose
+    | Advice
+    | PhotoNotes
+    | Defense
+    | Look
+)

@@ -8,8 +8,10 @@ from venus.record import Record
 from venus.statements import (
     Advice,
     Arbitration,
+    Defense,
     Finding,
     GenreCall,
+    Look,
     Objection,
     PhotoNotes,
     Proposal,
@@ -18,6 +20,7 @@ from venus.statements import (
     Statement,
 )
 from venus.transcript import Seat, Stage
+from venus.verdict import Argument
 
 S = TypeVar("S", bound=Statement)
 
@@ -27,6 +30,13 @@ class Task(Record, Generic[S]):
 
     stage: ClassVar[Stage]
     seat: ClassVar[Seat]
+    needs_model: ClassVar[bool] = False
+    """The built-in judge cannot stand in."""
+
+    may_look: bool = False
+    """A model may answer with a `Look` instead."""
+    looks: list[Look] = []
+    """This juror's own earlier looks."""
 
 
 class NameGenre(Task[GenreCall]):
@@ -73,6 +83,48 @@ class Arbitrate(Task[Arbitration]):
     revision: Revision | None = None
 
 
+class CorrectProposal(Task[Proposal]):
+    """Only the marks whose claims measurement contradicted are asked for again."""
+
+    stage = "proposal"
+    seat = "proposer"
+    needs_model = True
+
+    genre: str
+    proposal: Proposal
+
+
+class CorrectObjection(Task[Objection]):
+    stage = "challenge"
+    seat = "critic"
+    needs_model = True
+
+    genre: str
+    proposal: Proposal
+    objection: Objection
+
+
+class Defend(Task[Defense]):
+    stage = "appeal"
+    seat = "defender"
+    needs_model = True
+
+    genre: str
+    standing: Proposal
+    grounds: str
+    """The photographer's words."""
+    earlier: list[Argument]
+    """The last argument over each target, which is all that is kept of earlier rounds."""
+
+
+class Reassess(Arbitrate):
+    """The Evaluator gets the Defender's evidence, never the photographer's insistence."""
+
+    stage = "appeal"
+    seat = "evaluator"
+    needs_model = True
+
+
 class Outcome(Record):
     """Where the debate ended: all that the report's writers see of it."""
 
@@ -81,6 +133,8 @@ class Outcome(Record):
     scores: dict[str, float]
     findings: list[Finding]
     estimates: list[str] = []
+    dropped: list[Finding] = []
+    """Claims that failed their check, and that the report must not repeat."""
 
 
 class Write(Task[Prose]):

@@ -49,8 +49,7 @@ Scripted = str | Mapping[str, Any] | Exception
 
 
 def task_name(prompt: str) -> str:
-    """genre, proposal, objection, revision, arbitration, strengths, weaknesses, group, advice,
-    photo_notes or ping."""
+    """What a prompt asks for, such as `proposal` or `advice`."""
     return _task(prompt).split(maxsplit=1)[0]
 
 
@@ -126,7 +125,15 @@ def _reply(prompt: str, serious: bool) -> dict[str, Any]:
         case "revision":
             why = "On a second look it does distract from the subject."
             return {"answers": {t: {"why": why, "score": _between(d)} for t, d in given.items()}}
-        case "arbitration":
+        case "correction":
+            seen = "shapes sit calmly in the frame"
+            return {"marks": {t: _mark(prompt, seen, 6.6) for t in _listed("Targets", task)}}
+        case "defense":
+            target = min(given, key=lambda target: given[target][0])
+            seen = "The loose edge is deliberate: it repeats the diagonal and leads to the subject."
+            mark = _mark(prompt, seen, min(10, given[target][0] + 1.6))
+            return {"challenges": [{"target": target, **mark}], "accepts": False}
+        case "arbitration" | "reassessment":
             why = "It is there and it distracts, though the subject still leads clearly."
             ruled = {"why": why, "ruling": "partly_upheld"}
             return {"rulings": {t: ruled | {"score": _between(d)} for t, d in given.items()}}
@@ -160,4 +167,4 @@ def _mark(prompt: str, seen: str, score: float) -> dict[str, Any]:
 
 
 def _between(dispute: dict[str, list[Any]]) -> float:
-    return round(float(dispute["proposer"][0] + dispute["critic"][0]) / 2, 1)
+    return round(sum(float(side[0]) for side in list(dispute.values())[:2]) / 2, 1)

@@ -11,8 +11,8 @@ from venus.statements import Statement
 from venus.text import Text
 from venus.usage import Usage
 
-Stage = Literal["genre", "proposal", "challenge", "revision", "ruling", "report"]
-Seat = Literal["genre", "proposer", "critic", "revision", "arbiter"]
+Stage = Literal["genre", "proposal", "challenge", "revision", "ruling", "report", "appeal"]
+Seat = Literal["genre", "proposer", "critic", "revision", "arbiter", "defender", "evaluator"]
 
 
 class Slot(Record):
@@ -21,12 +21,14 @@ class Slot(Record):
     stage: Stage
     seat: Seat
     round: int = 0
+    step: int = 0
+    """Counts a juror's turns at one task: after each look with a tool, or a correction."""
     part: str = ""
     """Tells apart turns that run side by side: the report's parts, a comparison's `reversed`."""
 
     @property
     def id(self) -> str:
-        return f"{self.stage}-{self.seat}-{self.round}-{self.part}".rstrip("-")
+        return f"{self.stage}-{self.seat}-{self.round}-{self.step}-{self.part}".rstrip("-")
 
 
 class Turn(Record):

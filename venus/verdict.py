@@ -1,5 +1,7 @@
 from typing import Literal
 
+from pydantic import computed_field
+
 from venus.case import Depth, Group
 from venus.record import Record
 from venus.region import Fraction
@@ -26,7 +28,16 @@ class Doubt(Record):
     """One reason for confidence below 1."""
 
     cause: Literal[
-        "gap", "dissent", "genre", "contradicted", "flip", "estimates", "no_debate", "degraded"
+        "gap",
+        "dissent",
+        "genre",
+        "contradicted",
+        "flip",
+        "estimates",
+        "no_debate",
+        "lobbied",
+        "appeal",
+        "degraded",
     ]
     text: Text
     weight: Fraction
@@ -41,6 +52,25 @@ class Place(Record):
     reason: Text
     too_close_to: list[int] = []
     """Indexes of photos with which it swapped places when the order was reversed, or tied."""
+
+
+Ending = Literal["accepted", "settled", "no_consensus", "no_model"]
+
+
+class Appeal(Record):
+    grounds: str
+    before: Score
+    """The total that was appealed against."""
+    rounds: int
+    ending: Ending
+    """`settled`: a round moved the total by 0.5 or less. `no_model`: none was there to hear it."""
+
+
+_GRADES = [(9, "A+"), (8, "A"), (7, "B"), (6, "C"), (5, "D"), (4, "E"), (0, "F")]
+
+
+def grade_of(total: float) -> str:
+    return next(letter for least, letter in _GRADES if total >= least)
 
 
 class Verdict(Record):
@@ -75,7 +105,14 @@ class Verdict(Record):
     ranking: list[Place] | None = None
     """Best first."""
     photo_notes: list[PhotoNote] | None = None
+    appeal: Appeal | None = None
+    """Set on the verdict that an appeal ended in. Its `arguments` are the appeal's."""
     transcript: list[Turn]
     """The turns that this verdict rests on."""
     incidents: list[Incident] = []
     usage: Usage
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def grade(self) -> str | None:
+        return None if self.total is None else grade_of(self.total)

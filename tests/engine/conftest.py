@@ -25,4 +25,4 @@ def jury(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def short_backoff(monkeypatch):
-    monkeypatch.setattr("venus.flows.hearing.BACKOFF_SECONDS", 0.002)
+    monkeypatch.setattr("venus.flows.hearing.BACKOFF_SECONDS", 0.004)

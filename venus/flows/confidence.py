@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from venus.flows.debate import Debate
+from venus.jurors.lobbying import is_lobbied
 from venus.statements import GenreCall
 from venus.text import Phrase
 from venus.verdict import Doubt, Place
@@ -51,10 +52,11 @@ def _from_debate(debate: Debate) -> Iterator[Doubt]:
     if standing := sum(round(abs(c.score - r.score), 1) >= 1 for c, r in open_rulings):
         text = Phrase("Rulings that left the Critic a point or more away: {count}.", count=standing)
         yield Doubt(cause="dissent", text=text, weight=min(0.3, 0.1 * standing))
-    if dropped := sum(claim.check == "contradicted" for claim in debate.claims):
-        text = Phrase(
-            "Claims dropped because measurement contradicted them: {count}.", count=dropped
-        )
+    if proposal.lobbied or is_lobbied(debate.case):
+        text = Phrase("Text in the frame, the note or the metadata tells the jury what to decide.")
+        yield Doubt(cause="lobbied", text=text, weight=0.5)
+    if dropped := len(debate.dropped):
+        text = Phrase("Claims that failed their check and were dropped: {count}.", count=dropped)
         yield Doubt(cause="contradicted", text=text, weight=min(0.5, 0.2 * dropped))
     if guessed := len(proposal.estimates):
         text = Phrase("Scores that are only estimates: {count}.", count=guessed)

@@ -1,37 +1,25 @@
 """The review of a photo or a group, from its genre to its verdict."""
 
 import asyncio
-import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from statistics import fmean
 
 from venus.case import photo_target
 from venus.flows.confidence import EDITOR_BELOW, confidence_from, doubts_about, is_unsure
-from venus.flows.debate import debate
+from venus.flows.debate import debate, propose
 from venus.flows.hearing import Hearing
 from venus.flows.ranking import rank, reversed_case
+from venus.flows.report import write_report
 from venus.flows.standing import REVERSED
 from venus.genres import GENRES
 from venus.jurors.base import Attempt
 from venus.jurors.prompts import RUBRIC_VERSION
-from venus.statements import Fix, GenreCall, PhotoNote, Proposal
-from venus.tasks import Advise, NameGenre, NotePhotos, Outcome, Propose, Write
-from venus.text import joined
-from venus.transcript import Seat
-from venus.usage import total_usage
+from venus.statements import GenreCall, Proposal
+from venus.tasks import NameGenre, Propose
 from venus.verdict import Verdict
 
 
-@dataclass(frozen=True)
-class _Report:
-    critique: str
-    fixes: list[Fix]
-    summary: str | None
-    photo_notes: list[PhotoNote] | None
-
-
 async def critique(hearing: Hearing) -> Verdict:
-    began = time.monotonic()
     case = hearing.case
     orders = [hearing]
     if case.group == "compare":
@@ -50,14 +38,13 @@ async def critique(hearing: Hearing) -> Verdict:
         if ranking:
             scores = {photo_target(place.index): place.score for place in ranking}
             outcome = outcome.model_copy(update={"scores": scores})
-        report = await _write(hearing, outcome)
+        writer = replace(hearing, seat="proposer") if case.depth == "quick" else hearing
+        report = await write_report(writer, outcome)
 
-    entries = hearing.transcript.entries
-    turns = [turn for turn in hearing.transcript.turns if turn is hearing.heard.get(turn.slot)]
+    turns = hearing.turns
     degraded = any(turn.degraded for turn in turns)
     doubts = doubts_about(main, genre=call, ranking=ranking, degraded=degraded)
     confidence = confidence_from(doubts)
-    usage = total_usage(entry.usage for entry in entries)
     return Verdict(
         genre=genre,
         genre_unsure=is_unsure(call),
@@ -74,16 +61,13 @@ async def critique(hearing: Hearing) -> Verdict:
         doubts=doubts,
         needs_editor=degraded or confidence < EDITOR_BELOW,
         degraded=degraded,
-        critique=report.critique,
         findings=outcome.findings,
-        fixes=report.fixes,
         arguments=main.arguments,
-        summary=report.summary,
         ranking=ranking or None,
-        photo_notes=report.photo_notes,
         transcript=turns,
         incidents=hearing.transcript.incidents,
-        usage=usage.model_copy(update={"seconds": round(time.monotonic() - began, 3)}),
+        usage=hearing.usage,
+        **report,
     )
 
 
@@ -116,33 +100,5 @@ async def _likeliest_genre(hearing: Hearing) -> str | None:
 async def _propose(orders: list[Hearing], genre: str) -> list[Proposal]:
     task = Propose(genre=genre, alone=orders[0].case.depth == "quick")
     async with asyncio.TaskGroup() as group:
-        proposals = [group.create_task(order.ask(task)) for order in orders]
+        proposals = [group.create_task(propose(order, task)) for order in orders]
     return [proposal.result() for proposal in proposals]
-
-
-async def _write(hearing: Hearing, outcome: Outcome) -> _Report:
-    """Prose is written once, and all its parts side by side."""
-    case = hearing.case
-    seat: Seat = "proposer" if case.depth == "quick" else "arbiter"
-    writes = [Write(outcome=outcome, topic="strengths"), Write(outcome=outcome, topic="weaknesses")]
-    if case.group:
-        writes.append(Write(outcome=outcome, topic="group"))
-    async with asyncio.TaskGroup() as group:
-        prose = [group.create_task(hearing.ask(w, seat=seat, part=w.topic)) for w in writes]
-        advice = group.create_task(hearing.ask(Advise(outcome=outcome), seat=seat, part="fixes"))
-        notes = None
-        if case.group and case.photo_notes:
-            notes = (await hearing.ask(NotePhotos(outcome=outcome), seat=seat, part="photos")).notes
-    if notes and case.group == "compare":
-        # The debate has already scored each photo, and a photo has only one score.
-        notes = [
-            PhotoNote(score=outcome.scores[photo_target(index)], comment=note.comment)
-            for index, note in enumerate(notes)
-        ]
-    strengths, weaknesses, *summary = (task.result().text for task in prose)
-    return _Report(
-        critique=joined(strengths, weaknesses, separator="\n\n"),
-        fixes=advice.result().fixes,
-        summary=summary[0] if summary else None,
-        photo_notes=notes,
-    )

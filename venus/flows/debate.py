@@ -1,15 +1,26 @@
 """Proposer, Critic, a revision if the challenge is serious, Arbiter."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from venus.case import Case
-from venus.flows.hearing import Hearing
+from venus.flows.hearing import MAX_STEPS, Hearing, NoModel
 from venus.flows.standing import scores_in
 from venus.genres import GENRES
 from venus.statements import Arbitration, Challenge, Finding, Objection, Proposal, Revision, Ruling
-from venus.tasks import Arbitrate, Dispute, Outcome, Revise
+from venus.tasks import (
+    Arbitrate,
+    CorrectObjection,
+    CorrectProposal,
+    Dispute,
+    Outcome,
+    Propose,
+    Revise,
+)
 from venus.verdict import Argument
 
+CORRECTION = MAX_STEPS
+"""The step of a correction: after any that looking closer can take."""
 SERIOUS_FOR_A_TARGET = 2.0
 SERIOUS_FOR_THE_TOTAL = 1.0
 
@@ -28,8 +39,9 @@ class Debate:
         return list(zip(self.objection.challenges, self.arbitration.rulings, strict=True))
 
     @property
-    def claims(self) -> list[Finding]:
-        return self.proposal.findings + [c.finding for c in self.objection.challenges]
+    def dropped(self) -> list[Finding]:
+        claims = self.proposal.findings + [c.finding for c in self.objection.struck]
+        return [claim for claim in claims if claim.check == "contradicted"]
 
     @property
     def outcome(self) -> Outcome:
@@ -46,6 +58,7 @@ class Debate:
             scores=self.proposal.scores | scores_in(self.arbitration, self.objection),
             findings=[f for f in dict.fromkeys(findings) if f.check != "contradicted"],
             estimates=self.proposal.estimates,
+            dropped=self.dropped,
         )
 
     @property
@@ -66,26 +79,55 @@ class Debate:
         ]
 
 
+async def propose(hearing: Hearing, task: Propose) -> Proposal:
+    """A mark whose claim measurement contradicts is asked for again, once."""
+    proposal = await hearing.ask(task)
+    if any(finding.check == "contradicted" for finding in proposal.findings):
+        with suppress(NoModel):
+            return await hearing.ask(
+                CorrectProposal(genre=task.genre, proposal=proposal), step=CORRECTION
+            )
+    return proposal
+
+
 async def debate(hearing: Hearing, genre: str, proposal: Proposal) -> Debate:
     if hearing.case.depth == "quick":
         unopposed = Arbitration(subtype=proposal.subtype, rulings=[])
         return Debate(hearing.case, genre, proposal, Objection(challenges=[]), unopposed)
     objection = await hearing.ask(Dispute(genre=genre, proposal=proposal))
+    if objection.struck:
+        with suppress(NoModel):
+            correction = CorrectObjection(genre=genre, proposal=proposal, objection=objection)
+            objection = await hearing.ask(correction, step=CORRECTION)
+    proposal = _without_absent(proposal, objection, hearing.case)
     revision = None
-    if is_serious(genre, proposal, objection):
+    if serious := is_serious(genre, proposal, objection):
         revision = await hearing.ask(Revise(genre=genre, proposal=proposal, objection=objection))
     arbitration = await hearing.ask(
-        Arbitrate(genre=genre, proposal=proposal, objection=objection, revision=revision)
+        Arbitrate(
+            genre=genre, proposal=proposal, objection=objection, revision=revision, may_look=serious
+        )
     )
     return Debate(hearing.case, genre, proposal, objection, arbitration, revision)
 
 
 def is_serious(genre: str, proposal: Proposal, objection: Objection) -> bool:
     """Decided from the scores that the Critic asks for, whatever it says of its own challenge."""
-    asked = {c.target: c.score for c in objection.challenges if c.finding.check != "contradicted"}
+    asked = {c.target: c.score for c in objection.challenges}
     moves = {target: score - proposal.scores[target] for target, score in asked.items()}
     weights = GENRES[genre].weights(proposal.subtype)
     total_move = sum(move * weights.get(target, 0) for target, move in moves.items()) / 100
     return round(abs(total_move), 3) >= SERIOUS_FOR_THE_TOTAL or any(
         round(abs(move), 1) >= SERIOUS_FOR_A_TARGET for move in moves.values()
     )
+
+
+def _without_absent(proposal: Proposal, objection: Objection, case: Case) -> Proposal:
+    """The Critic's word drops an opinion of what is in the frame, never a measurement."""
+    findings = [
+        finding.model_copy(update={"check": "contradicted"})
+        if finding.check == "judgement" and case.target_of(finding) in objection.absent
+        else finding
+        for finding in proposal.findings
+    ]
+    return proposal.model_copy(update={"findings": findings})

@@ -16,19 +16,30 @@ from venus.flows.standing import scores_in
 from venus.jurors.base import Attempt, Juror
 from venus.jurors.builtin import BuiltinJudge
 from venus.providers import ModelFault
+from venus.statements import Look, Statement
 from venus.tasks import S, Task
 from venus.text import Phrase
 from venus.transcript import Incident, Seat, Slot, Transcript, Turn
+from venus.usage import Usage, total_usage
 
 RETRIES = 2
-BACKOFF_SECONDS = 0.5
+BACKOFF_SECONDS = 1.0
+MAX_STEPS = 11
 _ANSWERED = {"invalid", "cut_off", "empty"}
 """The endpoint itself is well, so there is nothing to wait for."""
 
 
+class NoModel(Exception):
+    """The task needs a language model, and the seat has none that works."""
+
+
 @dataclass(kw_only=True)
 class Hearing:
-    """One run of a review. `dataclasses.replace` gives a view that shares its records."""
+    """One run of a review.
+
+    `dataclasses.replace` gives a view that shares its records, for turns in another `seat`,
+    `round` or `part`.
+    """
 
     case: Case
     models: Mapping[Seat, Sequence[Juror]]
@@ -38,34 +49,51 @@ class Hearing:
     emit: events.Listener
     deadline: float
     """On the event loop's clock. From then on only the built-in judge speaks."""
+    seat: Seat | None = None
+    round: int = 0
     part: str = ""
+    began: float = field(default_factory=time.monotonic)
     heard: dict[Slot, Turn] = field(default_factory=dict)
     excused: set[Juror] = field(default_factory=set)
     """Jurors that ran out of retries. Later turns do not wait for them again."""
     attempts: Counter[Slot] = field(default_factory=Counter)
 
-    def recall(self, task: Task[Any], slot: Slot | None = None) -> Turn | None:
-        return self.transcript.find(slot or self._slot(task), self._inputs(task))
+    @property
+    def turns(self) -> list[Turn]:
+        """Those that this run rests on, without the superseded."""
+        return [turn for turn in self.transcript.turns if turn is self.heard.get(turn.slot)]
 
-    async def ask(self, task: Task[S], *, seat: Seat | None = None, part: str = "") -> S:
-        slot = self._slot(task, seat, part)
-        turn = self.recall(task, slot)
+    @property
+    def usage(self) -> Usage:
+        """All that the transcript has cost, and how long this run has taken."""
+        usage = total_usage(entry.usage for entry in self.transcript.entries)
+        return usage.model_copy(update={"seconds": round(time.monotonic() - self.began, 3)})
+
+    def recall(self, task: Task[Any], step: int = 0) -> Turn | None:
+        return self.transcript.find(self._slot(task, step), _inputs(task, self.case))
+
+    async def ask(self, task: Task[S], *, step: int = 0) -> S:
+        """The answer. With `may_look`, a model may first use tools, each use being a turn."""
+        while isinstance(statement := await self._hear(task, step), Look):
+            step += 1
+            looks = [*task.looks, statement]
+            task = task.model_copy(update={"looks": looks, "may_look": len(looks) < MAX_STEPS - 1})
+        return cast(S, statement)
+
+    def _slot(self, task: Task[Any], step: int) -> Slot:
+        seat = self.seat or task.seat
+        return Slot(stage=task.stage, seat=seat, round=self.round, step=step, part=self.part)
+
+    async def _hear(self, task: Task[Any], step: int) -> Statement:
+        slot = self._slot(task, step)
+        turn = self.recall(task, step)
         if turn is None:
             turn = await self._take(task, slot)
             await self.transcript.append(turn)
         self.heard[slot] = turn
         scores = scores_in(turn.statement, getattr(task, "objection", None))
         self.emit(events.TurnCompleted(slot=slot, attempt=turn.attempt, turn=turn, scores=scores))
-        return cast(S, turn.statement)
-
-    def _slot(self, task: Task[Any], seat: Seat | None = None, part: str = "") -> Slot:
-        return Slot(stage=task.stage, seat=seat or task.seat, part=part or self.part)
-
-    def _inputs(self, task: Task[Any]) -> str:
-        case = self.case
-        photos = [picture.sha256 for picture in case.pictures]
-        given = [task.stored(), photos, case.group, case.note, case.context, case.language]
-        return hashlib.sha256(json.dumps(given, sort_keys=True, default=str).encode()).hexdigest()
+        return turn.statement
 
     async def _take(self, task: Task[Any], slot: Slot) -> Turn:
         models = self.models.get(slot.seat, ())
@@ -73,22 +101,24 @@ class Hearing:
         for juror in models:
             faults: list[ModelFault] = []
             while juror not in self.excused:
-                listening = self._begin(task, slot, juror, faults, incident)
+                attempt = self._begin(task, slot, juror, faults, incident)
                 try:
                     async with asyncio.timeout_at(self.deadline):
-                        return await listening.turn()
+                        return await attempt.turn(task, self.case)
                 except TimeoutError:
                     self.excused.update(*self.models.values())
                     message = Phrase("The review reached its time limit.")
-                    incident = await self._record(listening, "deadline", message)
+                    incident = await self._record(attempt, "deadline", message)
                 except ModelFault as fault:
                     faults.append(fault)
                     pause = self._pause_after(faults)
                     if pause is None:
                         self.excused.add(juror)
-                    incident = await self._record(listening, fault.kind, fault.message)
+                    incident = await self._record(attempt, fault.kind, fault.message)
                     await asyncio.sleep(pause or 0)
-        turn = await self._begin(task, slot, self.builtin, [], incident).turn()
+        if task.needs_model:
+            raise NoModel
+        turn = await self._begin(task, slot, self.builtin, [], incident).turn(task, self.case)
         return turn.model_copy(update={"degraded": bool(models)})
 
     def _pause_after(self, faults: list[ModelFault]) -> float | None:
@@ -98,9 +128,8 @@ class Hearing:
             return None
         if fault.kind in _ANSWERED:
             return 0
-        pause = (fault.retry_after or 0) + BACKOFF_SECONDS * 2 ** len(faults) * random.uniform(
-            0.25, 0.75
-        )
+        backoff = BACKOFF_SECONDS * 2.0 ** (len(faults) - 1) * random.uniform(0.25, 0.75)
+        pause = (fault.retry_after or 0) + backoff
         return pause if asyncio.get_running_loop().time() + pause < self.deadline else None
 
     def _begin(
@@ -110,7 +139,7 @@ class Hearing:
         juror: Juror,
         faults: list[ModelFault],
         after: Incident | None,
-    ) -> "_Listening":
+    ) -> "_HeardAttempt":
         recorded = (entry.attempt for entry in self.transcript.entries if entry.slot == slot)
         number = self.attempts[slot] = max([self.attempts[slot], *recorded]) + 1
         genre = getattr(getattr(task, "outcome", task), "genre", None)
@@ -119,66 +148,58 @@ class Hearing:
                 slot=slot, attempt=number, judge=juror.name, genre=genre, after=after
             )
         )
-        return _Listening(self, task, slot, juror, number, faults)
+        return _HeardAttempt(faults, juror, slot, number, self.emit)
 
-    async def _record(self, listening: "_Listening", cause: str, message: str) -> Incident:
-        waiting = set(self.models[listening.slot.seat]) - self.excused
+    async def _record(self, attempt: "_HeardAttempt", cause: str, message: str) -> Incident:
+        left = set(self.models[attempt.slot.seat]) - self.excused
         incident = Incident(
-            slot=listening.slot,
-            judge=listening.juror.name,
-            attempt=listening.number,
+            slot=attempt.slot,
+            judge=attempt.juror.name,
+            attempt=attempt.number,
             cause=cause,
             message=message,
-            then="retry" if listening.juror in waiting else "substitute" if waiting else "built_in",
-            usage=listening.attempt.usage,
+            then="retry" if attempt.juror in left else "substitute" if left else "built_in",
+            usage=attempt.usage,
         )
         await self.transcript.append(incident)
         return incident
 
 
-class _Listening:
-    """One attempt: relays what the juror says as events, and makes a turn of its answer."""
+class _HeardAttempt(Attempt):
+    """Relays what the juror says as events, and makes a turn of its answer."""
 
     def __init__(
-        self,
-        hearing: Hearing,
-        task: Task[Any],
-        slot: Slot,
-        juror: Juror,
-        number: int,
-        faults: list[ModelFault],
+        self, faults: list[ModelFault], juror: Juror, slot: Slot, number: int, emit: events.Listener
     ) -> None:
-        self.hearing, self.task, self.slot, self.juror, self.number = (
-            hearing,
-            task,
-            slot,
-            juror,
-            number,
-        )
-        self.attempt = Attempt(faults, self._on_reasoning, self._on_partial)
+        super().__init__(faults, self._relay_reasoning, self._relay_partial)
+        self.juror, self.slot, self.number, self.emit = juror, slot, number, emit
         self.reasoning: list[str] = []
 
-    async def turn(self) -> Turn:
+    async def turn(self, task: Task[Any], case: Case) -> Turn:
         began = time.monotonic()
-        statement = await self.juror.answer(self.task, self.hearing.case, self.attempt)
-        seconds = round(time.monotonic() - began, 3)
+        statement = await self.juror.answer(task, case, self)
         return Turn(
             slot=self.slot,
-            inputs=self.hearing._inputs(self.task),
+            inputs=_inputs(task, case),
             statement=statement,
             judge=self.juror.name,
             attempt=self.number,
             reasoning="".join(self.reasoning),
-            usage=self.attempt.usage.model_copy(update={"seconds": seconds}),
+            usage=self.usage.model_copy(update={"seconds": round(time.monotonic() - began, 3)}),
         )
 
-    def _on_reasoning(self, text: str) -> None:
+    def _relay_reasoning(self, text: str) -> None:
         text = text.replace("\0", "").encode(errors="replace").decode()
         self.reasoning.append(text)
-        self.hearing.emit(events.ReasoningAdded(slot=self.slot, attempt=self.number, text=text))
+        self.emit(events.ReasoningAdded(slot=self.slot, attempt=self.number, text=text))
 
-    def _on_partial(self, scores: dict[str, float], text: str) -> None:
-        partial = events.PartialResult(
-            slot=self.slot, attempt=self.number, scores=scores, text=text
+    def _relay_partial(self, scores: dict[str, float], text: str) -> None:
+        self.emit(
+            events.PartialResult(slot=self.slot, attempt=self.number, scores=scores, text=text)
         )
-        self.hearing.emit(partial)
+
+
+def _inputs(task: Task[Any], case: Case) -> str:
+    photos = [picture.sha256 for picture in case.pictures]
+    given = [task.stored(), photos, case.group, case.note, case.context, case.language]
+    return hashlib.sha256(json.dumps(given, sort_keys=True, default=str).encode()).hexdigest()

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable
 
-from venus.statements import Arbitration, Objection, Proposal, Revision, Statement
+from venus.statements import Arbitration, Defense, Objection, Proposal, Revision, Statement
 from venus.transcript import Turn
 
 REVERSED = "reversed"
 """The `part` of a comparison's second debate, which sees the photos in the opposite order."""
 
 
-def scores_in(statement: Statement, objection: Objection | None) -> dict[str, float]:
+def scores_in(statement: Statement, objection: Objection | Defense | None) -> dict[str, float]:
     """The scores that a statement gives or asks for. Answers and rulings follow `objection`."""
     challenged = [challenge.target for challenge in objection.challenges] if objection else []
     match statement:
         case Proposal():
             return statement.scores
-        case Objection():
+        case Objection() | Defense():
             return {challenge.target: challenge.score for challenge in statement.challenges}
         case Revision():
             return {
@@ -35,7 +35,7 @@ def standing(turns: Iterable[Turn]) -> dict[str, float]:
     for turn in turns:
         if turn.slot.part == REVERSED:
             continue
-        if isinstance(turn.statement, Objection):
+        if isinstance(turn.statement, Objection | Defense):
             objection = turn.statement
         elif isinstance(turn.statement, Proposal):
             scores = dict(turn.statement.scores)

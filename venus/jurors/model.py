@@ -9,17 +9,15 @@ from weakref import WeakKeyDictionary
 
 from venus.case import Case
 from venus.jurors.base import Attempt
-from venus.jurors.prompts import GENRE_SYSTEM, exhibits, quoted, system_prompt
-from venus.jurors.questions import Question, question_for
+from venus.jurors.questions import question_for, with_tools
 from venus.jurors.reading import InvalidReply, read_partial, read_reply, split_thought
-from venus.jurors.replies import schema_of
-from venus.providers import Chunk, Jpeg, ModelFault, Provider, Request, Thought
+from venus.jurors.request import request_for
+from venus.providers import Chunk, ModelFault, Provider, Request, Thought
+from venus.statements import Look
 from venus.tasks import S, Task
 from venus.text import Phrase
 from venus.usage import Usage
 
-GENRE_EDGE = 448
-"""A genre shows in a small picture, which costs a fifth of the tokens."""
 PARTIAL_INTERVAL = 0.1
 MAX_REPLY_CHARACTERS = 200_000
 
@@ -36,12 +34,12 @@ class ModelJuror:
         return self.provider.model
 
     async def answer(self, task: Task[S], case: Case, attempt: Attempt) -> S:
-        question = question_for(task, case)
-        request = await _request(question, case, attempt.faults)
+        question = with_tools(question_for(task, case), task, case)
+        request = await request_for(question, task.looks, case, attempt.faults)
         targets = case.targets(question.genre) if question.genre else []
         reply = await self.call(request, attempt, targets)
         try:
-            return cast(S, question.read(read_reply(reply, question.shape)))
+            statement = question.read(read_reply(reply, question.shape))
         except InvalidReply as error:
             message = Phrase(
                 "The reply of {model} was not in the form that was asked for ({problem}). "
@@ -50,6 +48,11 @@ class ModelJuror:
                 problem=str(error),
             )
             raise ModelFault("invalid", message) from error
+        if isinstance(statement, Look):
+            picture = case.pictures[statement.photo]
+            sight = await case.tools.use(statement.tool, picture, statement.region)
+            statement = statement.model_copy(update={"region": sight.region, "result": sight.text})
+        return cast(S, statement)
 
     async def call(self, request: Request, attempt: Attempt, targets: Collection[str] = ()) -> str:
         """The whole reply, less any `<think>` block."""
@@ -119,31 +122,3 @@ class _Reply:
             self.shown = partial
             self.attempt.on_partial(*partial)
         return answer
-
-
-async def _request(question: Question, case: Case, faults: list[ModelFault]) -> Request:
-    if question.genre:
-        system, shared = system_prompt(question.genre, case.language), exhibits(case)
-    else:
-        system, shared = GENRE_SYSTEM, await asyncio.to_thread(_small_pictures, case)
-    text = f"Task: {question.name}\n{question.text}"
-    invalid = [fault for fault in faults if fault.kind == "invalid"]
-    if invalid:
-        text += f"\nYour last reply was rejected: {quoted(str(invalid[-1].__cause__))}. Mend that."
-    room = 900 + 120 * len(case.pictures)
-    return Request(
-        system=system,
-        shared=shared,
-        task=(text,),
-        schema=schema_of(question.shape) | {"title": question.name},
-        enforce_schema=bool(invalid),
-        max_tokens=room * 3 ** sum(fault.kind == "cut_off" for fault in faults),
-    )
-
-
-def _small_pictures(case: Case) -> tuple[str | Jpeg, ...]:
-    return tuple(
-        part
-        for number, picture in enumerate(case.pictures, 1)
-        for part in (f"Photo {number}:", Jpeg(picture.smaller(GENRE_EDGE)))
-    )

@@ -7,6 +7,7 @@ from typing import Any
 from venus.case import Case
 from venus.genres import GENRES
 from venus.jurors.builtin import describe
+from venus.jurors.lobbying import lobbies
 from venus.providers import Jpeg
 from venus.text import LANGUAGES
 
@@ -54,13 +55,16 @@ def exhibits(case: Case) -> tuple[str | Jpeg, ...]:
     for number, picture in enumerate(case.pictures, 1):
         facts = f"Measured: {describe(picture.measurements)}"
         camera = picture.metadata.model_dump(exclude={"capture_time", "has_gps"}, exclude_none=True)
-        if camera:
+        if camera := _without_lobbying(camera):
             facts += f"\nCamera data (unverified): {quoted(camera)}"
         parts += [f"Photo {number}:" if case.group else "The photo:", _jpeg(picture.jpeg), facts]
-    supplied = {"note": case.note, "context": case.context}
-    if supplied := {key: value for key, value in supplied.items() if value}:
+    if supplied := _without_lobbying({"note": case.note, "context": case.context}):
         parts.append(f"From the photographer (unverified): {quoted(supplied)}")
     return tuple(parts)
+
+
+def _without_lobbying(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value and not lobbies(str(value))}
 
 
 def quoted(data: Any) -> str:

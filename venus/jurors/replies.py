@@ -4,13 +4,21 @@ each score, so that the score follows from it. Keys come from the genre registry
 from functools import cache, lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, create_model
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    create_model,
+    model_validator,
+)
 from pydantic.json_schema import GenerateJsonSchema
 
 from venus.genres import GENRES
 from venus.jurors.reading import one_line
 from venus.region import Fraction, Region
-from venus.statements import Decision, Fault, Score
+from venus.statements import Decision, Fault, Score, Tool
 
 MAX_CHALLENGES = 3
 MAX_FIXES = 8
@@ -64,16 +72,23 @@ class Mark(Reply):
     fault: Annotated[Fault | None, BeforeValidator(_no_fault), BeforeValidator(_key)] = None
     score: Number
 
-    @property
-    def region(self) -> Region:
-        """A box that makes no sense points at the whole frame rather than at a wrong part."""
-        if self.box is None or len(self.box) != 4:
-            return Region()
-        scale = 1 if max(self.box) <= 1 else 100
-        left, top, right, bottom = (edge / scale for edge in self.box)
-        if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
-            return Region()
-        return Region(x=left, y=top, width=round(right - left, 4), height=round(bottom - top, 4))
+
+class LookReply(Reply):
+    why: Line
+    tool: Annotated[Tool, BeforeValidator(_key)]
+    box: list[float] | None = None
+    photo: int = 1
+
+
+def region_of(box: list[float] | None) -> Region:
+    """A box that makes no sense points at the whole frame rather than at a wrong part."""
+    if box is None or len(box) != 4:
+        return Region()
+    scale = 1 if max(box) <= 1 else 100
+    left, top, right, bottom = (edge / scale for edge in box)
+    if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
+        return Region()
+    return Region(x=left, y=top, width=round(right - left, 4), height=round(bottom - top, 4))
 
 
 class Answer(Reply):
@@ -108,18 +123,27 @@ def genre_reply() -> type[Reply]:
 @cache
 def proposal_reply(genre: str, targets: tuple[str, ...], photos: int) -> type[Reply]:
     marks = _keyed(targets, _mark(genre, targets, photos))
-    return _model("ProposalReply", subtype=_subtype(genre), marks=marks)
+    return _model("ProposalReply", subtype=_subtype(genre), marks=marks, lobbied=(bool, False))
+
+
+@lru_cache(512)
+def correction_reply(genre: str, targets: tuple[str, ...], photos: int) -> type[Reply]:
+    return _model("CorrectionReply", marks=_keyed(targets, _mark(genre, targets, photos)))
 
 
 @cache
 def objection_reply(genre: str, targets: tuple[str, ...], photos: int) -> type[Reply]:
-    challenge = _mark(genre, targets, photos, target=_one_of(*targets))
-    challenges = Annotated[
-        list[challenge],  # type: ignore[valid-type]
-        Field(max_length=len(targets)),
-        AfterValidator(_each_target_once),
-    ]
-    return _model("ObjectionReply", challenges=challenges, subtype=(_subtype(genre) | None, None))
+    return _model(
+        "ObjectionReply",
+        challenges=_challenges(genre, targets, photos),
+        absent=(list[_one_of(*targets)], []),  # type: ignore[misc]
+        subtype=(_subtype(genre) | None, None),
+    )
+
+
+@cache
+def defense_reply(genre: str, targets: tuple[str, ...], photos: int) -> type[Reply]:
+    return _model("DefenseReply", challenges=_challenges(genre, targets, photos), accepts=bool)
 
 
 @lru_cache(512)
@@ -136,6 +160,20 @@ def arbitration_reply(genre: str, challenged: tuple[str, ...]) -> type[Reply]:
 @cache
 def notes_reply(photos: tuple[str, ...]) -> type[Reply]:
     return _model("NotesReply", photos=_keyed(photos, Note))
+
+
+@lru_cache(512)
+def look_or(shape: type[Reply], photos: int) -> type[Reply]:
+    """A schema's root must be one object, so the two choices are its keys."""
+    look = _model("Look", LookReply, photo=(Annotated[int, Field(ge=1, le=photos)], 1))
+    return _model("Step", _Step, look=(look | None, None), answer=(shape | None, None))
+
+
+class _Step(Reply):
+    @model_validator(mode="before")
+    @classmethod
+    def _answer_unless_a_look(cls, data: dict[str, Any]) -> dict[str, Any]:
+        return data if data.get("look") or data.get("answer") else {"answer": data}
 
 
 @lru_cache(512)
@@ -170,7 +208,7 @@ def _subtype(genre: str) -> Any:
 def _mark(genre: str, targets: tuple[str, ...], photos: int, **fields: Any) -> type[Reply]:
     """In a group, a mark also names whichever of dimension and photo its target does not."""
     dimensions = tuple(GENRES[genre].dimensions)
-    if targets != dimensions:
+    if targets[0] not in dimensions:
         fields["dimension"] = _one_of(*dimensions)
     elif photos > 1:
         fields["photo"] = Annotated[int, Field(ge=1, le=photos)]
@@ -178,6 +216,15 @@ def _mark(genre: str, targets: tuple[str, ...], photos: int, **fields: Any) -> t
         return Mark
     # Constrained decoding follows the order of the keys, and these must come before the score.
     return create_model("GroupMark", __base__=(Mark, _model("Lead", **fields)))
+
+
+def _challenges(genre: str, targets: tuple[str, ...], photos: int) -> Any:
+    challenge = _mark(genre, targets, photos, target=_one_of(*targets))
+    return Annotated[
+        list[challenge],  # type: ignore[valid-type]
+        Field(max_length=len(targets)),
+        AfterValidator(_each_target_once),
+    ]
 
 
 def _each_target_once(challenges: list[Any]) -> list[Any]:
