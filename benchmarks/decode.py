@@ -6,7 +6,9 @@ Without arguments it draws its own photos, and keeps them in the temporary folde
 from a process of its own: the best of several runs, and the peak memory of the first.
 """
 
+import os
 import resource
+import shutil
 import sys
 import tempfile
 import time
@@ -86,17 +88,18 @@ def refuse(path: Path) -> None:
 
 def timed(job: Callable[[Path], object], path: Path) -> str:
     times: list[float] = []
-    peak = 0
+    cpu_times, peak = [], 0
     while sum(times) < SECONDS_EACH and len(times) < 9:
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), time.process_time()
         try:
             job(path)
         except Image.UnidentifiedImageError:
             return "cannot open"
         times.append(time.perf_counter() - start)
+        cpu_times.append(time.process_time() - cpu_start)
         peak = peak or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
-    return f"{min(times):.2f} s, {megabytes:.0f} MB"
+    return f"{min(times):.2f} s ({min(cpu_times):.2f} CPU), {megabytes:.0f} MB"
 
 
 def main() -> None:
@@ -109,7 +112,7 @@ def main() -> None:
             if not sys.argv[1:] and not path.exists():
                 fresh.submit(draw, path).result()
             size, half = path.stat().st_size, FOLDER / "half"
-            half.write_bytes(path.read_bytes()[: size // 2])
+            os.truncate(shutil.copyfile(path, half), size // 2)
             jobs = ((plain, path), (picture, path), (prepare, path), (refuse, half))
             cells = [fresh.submit(timed, *job).result() for job in jobs]
             print(f"| {path.name}, {size / 2**20:.0f} MB | {' | '.join(cells)} |", flush=True)

@@ -44,7 +44,10 @@ def test_each_gives_a_preview_of_its_shape_with_nothing_but_pixels(photos):
 
 def test_each_is_refused_when_its_picture_is_cut(photos):
     for path in photos:
+        # Two small scans are padded far past their end marker.
         data = path.read_bytes()
+        if path.suffix == ".jpg" and b"\xff\xd9" in data and len(data) < 70_000:
+            data = data[: data.rindex(b"\xff\xd9")]
         with pytest.raises(UnreadablePhoto, match="cut off"):
             open_photo(data[: len(data) // 3]).image(64)
 

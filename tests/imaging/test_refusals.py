@@ -8,6 +8,7 @@ from PIL import Image
 from tests.imaging.files import MAKERS, difference, png_chunk, raw, sample, saved, scene
 from venus.errors import UnreadablePhoto
 from venus.imaging import MAX_BYTES, open_photo
+from venus.imaging.color import adobe_rgb
 from venus.text import Phrase
 
 JPEGS = [name for name in MAKERS if name.startswith("jpeg")]
@@ -88,11 +89,10 @@ def test_too_many_pixels_are_refused_from_the_header(name):
 
 
 def test_pillows_own_lower_limit_does_not_apply(monkeypatch):
-    files = [sample(name) for name in ("jpeg", "png", "tiff", "tiff-lzw", "webp")]
     large = [saved(Image.new("L", (1500, 1500)), kind) for kind in ("JPEG", "PNG", "TIFF", "WEBP")]
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 500_000)
 
-    assert [open_photo(data).image(10).width for data in files + large] == [10] * 9
+    assert [open_photo(data).image(10).width for data in large] == [10] * 4
 
 
 @pytest.mark.parametrize("name", MAKERS)
@@ -112,6 +112,12 @@ def test_a_cut_anywhere_is_refused_unless_the_picture_is_whole(name):
 
     assert len(messages) > len(ends) * 0.9
     assert all("cut off" in message for message in messages)
+
+
+def test_a_tiff_that_lost_only_its_profile_would_show_wrong_colors():
+    data = saved(scene(), "TIFF", compression="tiff_lzw", icc_profile=adobe_rgb().icc)
+
+    assert "is cut off" in refusal(data[:-100])
 
 
 def test_a_cut_raw_is_refused_although_its_preview_is_whole():

@@ -23,8 +23,7 @@ _FILLER = b"".join(bytes(range(255)) * 4 + bytes((0xFF, 0xD0 + n)) for n in rang
 """Stands in for more picture data, with each of the restart markers."""
 _MISSING = (127, 128)
 """The gray that libjpeg draws, without an error, where data is missing."""
-_LARGE_PROGRESSIVE = 40_000_000
-"""A progressive decode holds up to 6 bytes for each pixel of the photo, whatever size it gives."""
+_LARGE = 40_000_000
 
 
 class _File(JpegImageFile):
@@ -50,13 +49,13 @@ class Jpeg(Decoder):
         self.size = header.size
         self.exif, self.xmp = Exif.read(header.info.get("exif")), header.info.get("xmp")
         self._progressive = "progressive" in header.info
-        self._heavy = self._progressive and header.width * header.height > _LARGE_PROGRESSIVE
+        self._large = header.width * header.height > _LARGE
         marker = _END_MARKER.search(data, self._scan)
         self._marked = marker is not None
         # An interrupted download may leave the rest of its file as zeros.
         self._end = marker.start() if marker else len(data.rstrip(b"\0"))
-        self._whole = False
-        if self._progressive and not marker and (self._heavy or not self._has_every_scan()):
+        self._whole: bool | None = None
+        if self._progressive and not marker and (self._large or not self._has_every_scan()):
             raise cut_off()
 
     def image(self, size: Size) -> Image.Image:
@@ -78,7 +77,9 @@ class Jpeg(Decoder):
         return adobe_rgb() if not color.icc and self.exif.says_adobe_rgb else color
 
     def _checked(self, size: Size, into: bytearray | None = None) -> Image.Image:
-        with nullcontext() if self._marked and not self._heavy else self._lock:
+        # A progressive decode holds up to 6 bytes a pixel at any scale, so large ones take turns.
+        in_turn = not self._marked or (self._large and self._progressive)
+        with self._lock if in_turn else nullcontext():
             if not self._marked:
                 self._check_whole()
             image = _decode(self.data if self._marked else self._ending(_END), size, into)
@@ -87,18 +88,23 @@ class Jpeg(Decoder):
         return image
 
     def _check_whole(self) -> None:
+        if self._whole is None:
+            self._whole = self._needs_no_more()
+        if not self._whole:
+            raise cut_off()
+
+    def _needs_no_more(self) -> bool:
         """A picture is whole if more data would not change it, with an end marker or without."""
-        if self._whole:
-            return
         # The last scans of a progressive file add only fine detail.
         size = self.size if self._progressive else (1, 1)
         plain = _decode(self._ending(_END), size)
-        if self._progressive or _ends_gray(plain):
-            checksum = _checksum(plain)
-            del plain
-            if checksum != _checksum(_decode(self._ending(_FILLER + _END), size)):
-                raise cut_off()
-        self._whole = True
+        if not self._progressive and not _ends_gray(plain):
+            return True
+        if self._large and not self._marked:
+            return False  # Two signs are enough, where a second decode would take seconds.
+        checksum = _checksum(plain)
+        del plain
+        return checksum == _checksum(_decode(self._ending(_FILLER + _END), size))
 
     def _ending(self, tail: bytes) -> bytes:
         return b"".join((memoryview(self.data)[: self._end], tail))

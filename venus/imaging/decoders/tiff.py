@@ -17,6 +17,7 @@ from venus.imaging.raster import Raster
 _WHITE_IS_ZERO, _GRAY, _RGB = 0, 1, 2
 _SENSOR_DATA = (32803, 34892)
 _PREMULTIPLIED, _ALPHA = 1, 2
+_NEEDED = (Base.BitsPerSample, Base.SampleFormat, Base.ColorMap, Base.InterColorProfile)
 _MOST_STRIPS = 2**20
 _VENDOR_MARK = re.compile(rb"CR\x02\0|IIII.waR|MMMMRaw", re.DOTALL)
 """Canon's and Phase One's, after TIFF's header."""
@@ -85,7 +86,8 @@ class Tiff(Decoder):
         self.size = tags.integer(Base.ImageWidth), tags.integer(Base.ImageLength)
         if not tags.cut_off:
             check_pixels(*self.size)
-        if not fits(tags, len(data)):
+        lost = any(tag in tags and not tags.raw(tag) for tag in _NEEDED)
+        if lost or not fits(tags, len(data)):
             raise cut_off()
         self.exif, self.xmp = Exif.read(data), images[0].raw(Base.XMLPacket)
 
