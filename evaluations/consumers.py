@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import aclosing
+from typing import Any
 from urllib.parse import parse_qsl
 
 from channels.db import database_sync_to_async
@@ -27,6 +28,7 @@ class ReviewConsumer(AsyncWebsocketConsumer):
     _following: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
+        self._user: Any = self.scope["user"]
         self._review_id = self.scope["url_route"]["kwargs"]["review_id"]
         if await self._read_stamp() is None:
             await self.close()
@@ -89,14 +91,14 @@ class ReviewConsumer(AsyncWebsocketConsumer):
     @database_sync_to_async
     def _read_stamp(self) -> str | None:
         """None for anyone but the owner, and once the review is deleted or they sign out."""
-        user, session = self.scope["user"], self.scope["session"]
-        if not user.is_authenticated or not session.exists(session.session_key):
+        session = self.scope["session"]
+        if not self._user.is_authenticated or not session.exists(session.session_key or ""):
             return None
-        own = Review.objects.filter(owner_id=user.pk, pk=self._review_id)
+        own = Review.objects.filter(owner_id=self._user.pk, pk=self._review_id)
         row = own.values_list("state", "run", "version_id").first()
         return stamp(*row) if row else None
 
     @database_sync_to_async
     def _load(self) -> tuple[Review, Progress]:
-        review = reviews_owned_by(self.scope["user"].pk).get(pk=self._review_id)
+        review = reviews_owned_by(self._user.pk).get(pk=self._review_id)
         return review, stored_progress(review)

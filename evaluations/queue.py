@@ -12,9 +12,12 @@ async def review_workflow(review_id: UUID, run: int) -> None:
     await _deliberate(review_id, run)
 
 
-@DBOS.step(name="deliberate", retries_allowed=True, max_attempts=8)
+@DBOS.step(name="deliberate", retries_allowed=True, max_interval_seconds=30, max_attempts=3000)
 async def _deliberate(review_id: UUID, run: int) -> None:
-    """One step, as the transcript is the checkpoint. It raises only if the database is away."""
+    """One step, as the transcript is the checkpoint.
+
+    It raises only if even its failure cannot be stored, and then waits a day for the database.
+    """
     # The runner calls the services, which enqueue.
     from evaluations.runner import review_run
 

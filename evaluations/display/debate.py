@@ -8,9 +8,11 @@ from django.utils.translation import gettext as _
 
 from evaluations.display.labels import (
     DECISIONS,
+    REPORT_PARTS,
     SPEAKERS,
     STAGE_LABELS,
     genre_label,
+    photo_label,
     said,
     target_label,
 )
@@ -19,7 +21,16 @@ from evaluations.progress import STAGES, Progress, Speech
 from venus.case import photo_target
 from venus.flows.standing import REVERSED, standing
 from venus.genres import GENRES
-from venus.statements import Arbitration, GenreCall, Objection, Proposal, Revision
+from venus.statements import (
+    Advice,
+    Arbitration,
+    Finding,
+    GenreCall,
+    Objection,
+    Proposal,
+    Prose,
+    Revision,
+)
 
 Status = Literal["waiting", "active", "done", "skipped", "stopped"]
 
@@ -89,20 +100,17 @@ class Moment:
 
     speech: Speech
     progress: Progress
+    group: bool
 
     @property
     def speaker(self) -> str:
-        return str(SPEAKERS.get(self.speech.slot.stage, ""))
-
-    @property
-    def reversed(self) -> bool:
-        return self.speech.slot.part == REVERSED
+        slot = self.speech.slot
+        return str(SPEAKERS.get(slot.stage) or REPORT_PARTS.get(slot.part, ""))
 
     @property
     def silent(self) -> bool:
         """It is over, and left nothing that the timeline shows."""
-        over = self.speech.completed and self.speech.slot.stage != "report"
-        return bool(over) and not (self.scores or self.points)
+        return bool(self.speech.completed) and not (self.scores or self.points)
 
     @property
     def scores(self) -> dict[str, float]:
@@ -116,7 +124,7 @@ class Moment:
                 return [Point(text=genre_label(genre))]
             case Proposal(findings=findings):
                 return [
-                    Point(label=target_label(finding.dimension), text=said(finding.text))
+                    Point(label=self._about(finding), text=said(finding.text))
                     for finding in findings
                 ]
             case Objection(challenges=challenges):
@@ -139,7 +147,15 @@ class Moment:
                     )
                     for label, ruling in zip(self._challenged(), rulings, strict=False)
                 ] or [Point(text=_("The scores stand."))]
+            case Prose(text=text):
+                return [Point(text=said(text))]
+            case Advice(fixes=fixes):
+                return [Point(text=said(fix.text)) for fix in fixes]
         return []
+
+    def _about(self, finding: Finding) -> str:
+        dimension = target_label(finding.dimension)
+        return f"{photo_label(finding.photo + 1)} · {dimension}" if self.group else dimension
 
     def _challenged(self) -> list[str]:
         for speech in reversed(self.progress.speeches.values()):
@@ -149,5 +165,9 @@ class Moment:
         return []
 
 
-def timeline(progress: Progress) -> list[Moment]:
-    return [Moment(speech, progress) for speech in progress.speeches.values()]
+def timeline(progress: Progress, *, group: bool, reversed: bool = False) -> list[Moment]:
+    """One debate: a comparison has a second, with the photos in `reversed` order."""
+    speeches = [s for s in progress.speeches.values() if (s.slot.part == REVERSED) == reversed]
+    # To save time the Proposer may begin, or even finish, before the genre is confirmed.
+    speeches.sort(key=lambda speech: speech.slot.stage != "genre")
+    return [Moment(speech, progress, group) for speech in speeches]

@@ -17,7 +17,13 @@ SPEAKERS = {
     "challenge": gettext_lazy("The Critic challenges"),
     "revision": gettext_lazy("The Proposer answers"),
     "ruling": gettext_lazy("The Arbiter rules"),
-    "report": gettext_lazy("The report is written"),
+}
+REPORT_PARTS = {
+    "strengths": gettext_lazy("What works"),
+    "weaknesses": gettext_lazy("What holds it back"),
+    "group": gettext_lazy("The photos together"),
+    "fixes": gettext_lazy("What to try"),
+    "photos": gettext_lazy("Each photo"),
 }
 DECISIONS = {
     "upheld": gettext_lazy("Upheld"),

@@ -35,7 +35,7 @@ def page_context(review: Review, progress: Progress) -> dict[str, Any]:
         return context | {"report": Report(review.version.verdict, plates)}
     return context | {
         "scores": provisional_scores(review, progress),
-        "timeline": timeline(progress),
+        "timeline": timeline(progress, group=bool(review.group)),
     }
 
 
@@ -85,26 +85,26 @@ class LivePanels:
         )
 
     def _timeline(self, progress: Progress) -> str:
+        moments = timeline(progress, group=bool(self._review.group))
         before = self._speeches
-        self._speeches = {key: _Shown.of(speech) for key, speech in progress.speeches.items()}
+        self._speeches = {moment.speech.slot.id: _Shown.of(moment.speech) for moment in moments}
         if not before or list(before) != list(self._speeches)[: len(before)]:
             if before == self._speeches:
                 return ""
-            context = {"timeline": timeline(progress), "review": self._review}
-            return render_to_string("evaluations/_live_timeline.html", context)
+            return render_to_string("evaluations/_live_timeline.html", {"timeline": moments})
         return "".join(
-            self._moment(before.get(key), now, progress) for key, now in self._speeches.items()
+            self._moment(moment, before.get(key), now)
+            for moment, (key, now) in zip(moments, self._speeches.items(), strict=True)
         )
 
-    def _moment(self, before: _Shown | None, now: _Shown, progress: Progress) -> str:
+    def _moment(self, moment: Moment, before: _Shown | None, now: _Shown) -> str:
         key = now.speech.slot.id
         if before and before.speech is now.speech and before.completed == now.completed:
             return _grown(f"reasoning-{key}", before.reasoning, now.reasoning) + _grown(
                 f"text-{key}", before.text, now.text
             )
-        context = {"moment": Moment(now.speech, progress), "private": True}
-        item = render_to_string("evaluations/_moment.html", context)
-        return item if before else f'<ol hx-swap-oob="beforeend:#timeline">{item}</ol>'
+        item = render_to_string("evaluations/_moment.html", {"moment": moment, "private": True})
+        return item if before else f'<ol hx-swap-oob="afterbegin:#timeline">{item}</ol>'
 
 
 def _grown(element_id: str, before: str, now: str) -> str:

@@ -143,9 +143,12 @@ class Report:
         return round(self.verdict.confidence * 100)
 
     @property
-    def timeline(self) -> list[Moment]:
-        debate = (turn for turn in self.verdict.transcript if turn.slot.stage != "report")
-        return timeline(Progress.after(debate))
+    def debates(self) -> list[list[Moment]]:
+        """One, and for a comparison a second with the photos reversed."""
+        turns = (turn for turn in self.verdict.transcript if turn.slot.stage != "report")
+        progress, group = Progress.after(turns), self.verdict.group is not None
+        both = (timeline(progress, group=group, reversed=order) for order in (False, True))
+        return [moments for moments in both if moments]
 
 
 def _marks(findings: list[Finding], first: int) -> list[Mark]:

@@ -10,7 +10,7 @@ for (const type of ["pointerover", "focusin"]) {
   });
 }
 
-// The photo stays in view beside the text on a wide screen, so there is nowhere to scroll to.
+// Scrolls only as far as is needed: on a wide screen the photo is already beside the text.
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='#mark-'], a[href^='#finding-']");
   if (!link) return;

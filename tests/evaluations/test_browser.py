@@ -1,6 +1,7 @@
 """A real server, queue and browser. The scripted model proves the plumbing, not any critique."""
 
 import re
+import signal
 import sqlite3
 from contextlib import closing
 from itertools import count
@@ -150,7 +151,7 @@ def test_with_no_settings_photos_are_reviewed_one_by_one(browser, start_site):
     expect(page.locator(".history .figure")).to_have_count(2)
     page.locator(".history a").first.click()
     expect_report(page)
-    expect(page.locator("#verdict")).to_contain_text(re.compile("Judged by built-in", re.I))
+    expect(page.locator("#verdict")).to_contain_text(re.compile("Judged by: built-in", re.I))
 
 
 def test_cancel_hangs_up_and_a_retry_goes_on(page, model):
@@ -241,28 +242,32 @@ def test_a_series_fits_a_phone(page, model):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_after_kill_9_the_review_finishes_and_no_turn_is_asked_twice(page, site, model):
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM], ids=lambda stop: stop.name)
+def test_after_a_restart_reviews_finish_and_no_turn_is_asked_twice(page, site, model, stop):
+    submit(page)
+    expect_report(page)
+    earlier = page.url
+    model.calls.clear()
     ruling = model.hold("arbitration", midway=True)
     submit(page)
     ruling.wait()
     expect_five_provisional_scores(page)
 
-    site.kill()
+    site.process.send_signal(stop)
+    site.process.wait(30)
     expect(page.locator("#offline")).to_be_visible()
+    # As if the process had died between saving the earlier review and queueing it.
+    with closing(sqlite3.connect(site.data_dir / "venus.sqlite3")) as database, database:
+        database.execute(
+            "UPDATE evaluations_review SET state = 'submitted', run = run + 1 WHERE id = ?",
+            [earlier.split("/")[-2].replace("-", "")],
+        )
     ruling.release()
     site.start()
 
     expect_report(page)
+    page.goto(earlier)
+    expect_report(page)
     once = ["genre", "proposal", "objection", "strengths", "weaknesses", "advice"]
     assert sorted(model.tasks) == sorted([*once, "arbitration", "arbitration"])
-
-    # As if the process had died between saving a review and queueing it.
-    site.kill()
-    with closing(sqlite3.connect(site.data_dir / "venus.sqlite3")) as database, database:
-        database.execute(
-            "UPDATE evaluations_review SET state = 'submitted', run = run + 1 WHERE id = ?",
-            [page.url.split("/")[-2].replace("-", "")],
-        )
-    site.start()
-    page.reload()
-    expect_report(page)
+    assert "Traceback" not in site.log

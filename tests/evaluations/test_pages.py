@@ -120,7 +120,7 @@ def test_the_report_shows_the_whole_verdict(visit, finished):
         *verdict.critique.split("\n\n"),
         f"{verdict.usage.output_tokens:,} out",
     ]
-    assert [text for text in said if text not in page] == []
+    assert [text for text in said if text.lower() not in page.lower()] == []
     assert page.count('id="mark-') == page.count('id="finding-') == len(verdict.findings) > 0
     assert "style=" not in page
 

@@ -12,7 +12,7 @@ from venus.usage import Usage
 
 
 def tasks(provider):
-    return [task_name("\n".join(request.task)) for request in provider.requests]
+    return [task_name(request.task[-1]) for request in provider.requests]
 
 
 def test_a_review_is_queued_once_it_is_stored(start, queued):
