@@ -43,7 +43,7 @@ class Tones(Record):
 
 
 class Detail(Record):
-    """Measured on the photo's real pixels."""
+    """Blur and noise are measured on the photo's real pixels."""
 
     blur: list[float | None]
     """Grid: the spread of the tile's strongest edges, in pixels. None where it has no edge."""
@@ -55,6 +55,8 @@ class Detail(Record):
     """Grid: the same in each tile, where fine texture counts too."""
     interest: list[int]
     """Grid, 0-100: how much the tile stands out by its contrast and color."""
+    bite: list[float]
+    """Grid: the strength of the finest detail that shows at screen size, in levels."""
     texture: float
     """The mean contrast between neighboring pixels at screen size, in levels."""
 

@@ -13,9 +13,8 @@ from venus.imaging.measuring.arrays import Floats, floats, gradients, smoothed, 
 PATCH = 72
 CELLS = 8
 """A patch is placed on one of `CELLS` x `CELLS` spots in its tile."""
-BLOCK = 12
+BLOCK = 8
 MOST_BLUR = 8.0
-FINE_TEXTURE = 0.25
 FINE, COARSE = 0.33, 2.33
 """The variances by which the two gradients are blurred, their own differencing included."""
 
@@ -28,7 +27,7 @@ def measure(small: Image.Image, luma: NDArray[np.uint8]) -> Detail:
     cells = floats(Image.fromarray(energy).resize((side, side), Image.Resampling.BOX))
     tiles = cells.reshape(GRID, CELLS, GRID, CELLS).swapaxes(1, 2).reshape(GRID**2, -1)
 
-    noise, grain = _noise(_patches(luma, tiles.argmin(axis=1)))
+    noise, grain = _noise(_patches(luma, tiles.argmin(axis=1)), max(luma.shape))
     blur, smear = _blur(_patches(luma, tiles.argmax(axis=1)), noise)
     contrast = tile_means(np.sqrt(energy))
     return Detail(
@@ -37,6 +36,7 @@ def measure(small: Image.Image, luma: NDArray[np.uint8]) -> Detail:
         noise=round(noise, 2),
         grain=[round(float(value), 1) for value in grain],
         interest=_interest(small, contrast),
+        bite=_bite(small),
         texture=round(float(contrast.mean()), 2),
     )
 
@@ -83,7 +83,7 @@ def _spread(product: Floats, power: Floats, floor: float) -> tuple[Floats, NDArr
     return np.sqrt(np.clip(variance, 0, MOST_BLUR**2)), power.mean(axis=1) > floor**2
 
 
-def _noise(patches: Floats) -> tuple[float, Floats]:
+def _noise(patches: Floats, long_edge: int) -> tuple[float, Floats]:
     """A second difference both ways cancels shading and straight edges (Immerkær, 1996)."""
 
     def blocks(values: Floats) -> Floats:
@@ -100,13 +100,24 @@ def _noise(patches: Floats) -> tuple[float, Floats]:
     total = blocks(inner**2) - level**2
     # Noise is cut off near black and white, so those blocks would hide it.
     usable = (level > 16) & (level < 240)
-    if usable.sum() < 50:
+    if usable.sum() < 100:
         usable[:] = True
-    smoothest = usable & (total <= np.quantile(total[usable], 0.08))
+    smoothest = usable & (total <= np.quantile(total[usable], 0.01))
     # Noise has all of its variance at the finest scale, and texture only a part.
-    texture = max(float(np.median(total[smoothest] - fine[smoothest])), 0) / (1 - FINE_TEXTURE)
-    variance = max(float(np.median(fine[smoothest])) - FINE_TEXTURE * texture, 0)
+    # That part is large in a photo that has been shrunk, and small at a camera's own size.
+    part = min(max(400 / long_edge, 0.15), 0.5)
+    texture = max(float(np.median(total[smoothest]) - np.median(fine[smoothest])), 0) / (1 - part)
+    variance = max(float(np.median(fine[smoothest])) - part * texture, 0)
     return variance**0.5, np.sqrt(np.quantile(fine, 0.25, axis=1))
+
+
+def _bite(small: Image.Image) -> list[float]:
+    image = small.convert("L")
+    image.thumbnail((512, 512), Image.Resampling.BICUBIC, reducing_gap=None)
+    gray = np.pad(floats(image), 1, mode="edge")
+    around = gray[2:, 1:-1] + gray[:-2, 1:-1] + gray[1:-1, 2:] + gray[1:-1, :-2]
+    laplacian = 4 * gray[1:-1, 1:-1] - around
+    return [round(float(value), 1) for value in np.sqrt(tile_means(laplacian**2))]
 
 
 def _interest(small: Image.Image, contrast: Floats) -> list[int]:

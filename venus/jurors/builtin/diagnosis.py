@@ -34,13 +34,13 @@ def is_blank(m: Measurements) -> bool:
 
 def blur(m: Measurements) -> float:
     """In pixels, of the crispest part: a soft background is no fault. One tile could be a speck."""
-    crispest = sorted(spread for spread in m.detail.blur if spread is not None)[:3]
-    return fmean([crispest[-1] if crispest else NO_EDGE, m.detail.smear])
+    crispest = sorted(spread for spread in m.detail.blur if spread is not None)[:2]
+    return 0.6 * (crispest[-1] if crispest else NO_EDGE) + 0.4 * m.detail.smear
 
 
 def blur_limit(m: Measurements) -> float:
     """Lenses resolve less per pixel as pixels multiply, and each pixel is shown smaller."""
-    return max(0.95, _size(m) ** 0.4)
+    return max(0.92, 1.05 * _size(m) ** 0.38)
 
 
 def noise(m: Measurements) -> float:
@@ -94,18 +94,20 @@ def tilted_line(m: Measurements) -> Line | None:
         return None
     if any(abs(other.angle) <= 0.75 for other in rivals + uprights):
         return None
+    if any(other.angle * line.angle < 0 for other in rivals):
+        return None
     fanning = sum(abs(other.angle - line.angle) > 1.5 for other in rivals)
     return line if leaning_too or fanning <= len(rivals) / 2 else None
 
 
 def _size(m: Measurements) -> float:
-    """The side of a 3:2 frame of this area, in units of 1,024 px, so that panoramas are no case."""
-    return math.sqrt(m.width * m.height * 1.5) / 1024
+    """The long edge in units of 1,024 px. A panorama counts as one of its frames."""
+    return min(max(m.width, m.height), 2 * min(m.width, m.height)) / 1024
 
 
 def _underexposure(m: Measurements) -> float:
     """A low-key picture or a silhouette still has bright highlights; a dim exposure has none."""
-    top = max(fmean([m.tones.white, m.tones.peak]), 4)
+    top = max(0.75 * m.tones.peak + 0.25 * m.tones.white, 4)
     stops_short = math.log2(255 / top) / math.log2(255 / 180)
     return math.sqrt(stops_short) * min(1, 150 / (m.tones.median + 1)) ** 3
 

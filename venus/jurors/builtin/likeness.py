@@ -50,10 +50,16 @@ def _subtypes(embedding: Embedding, genre: str) -> dict[str, float]:
 
 @cache
 def _direction(scale: str) -> Embedding:
-    pairs = _prompts()["scales"][scale]["pairs"]
-    differences = np.array([_vectors()[good] - _vectors()[poor] for good, poor in pairs])
-    direction: Embedding = differences.mean(axis=0)
+    table = _prompts()["scales"][scale]
+    direction = _mean_difference(table["pairs"])
+    if "discount" in table:
+        direction -= table["discount"] * _mean_difference(table["discounted"])
     return direction
+
+
+def _mean_difference(pairs: list[list[str]]) -> Embedding:
+    mean: Embedding = np.mean([_vectors()[good] - _vectors()[poor] for good, poor in pairs], axis=0)
+    return mean
 
 
 @cache

@@ -1,6 +1,7 @@
 """From a photo's embedding and measurements to numbers on the scale of 0 to 10."""
 
 import math
+from statistics import fmean, median
 from typing import TYPE_CHECKING
 
 from venus.genres import GENRES
@@ -8,12 +9,15 @@ from venus.imaging.measurements import Measurements
 from venus.jurors.builtin import diagnosis, likeness
 from venus.jurors.builtin.complaints import TINY
 from venus.jurors.builtin.dimensions import DIMENSIONS
+from venus.jurors.builtin.grid import tiles_in
 from venus.jurors.builtin.remark import Aspect
+from venus.region import Region
 from venus.statements import Fault
 
 if TYPE_CHECKING:
     from venus.imaging import Picture
 
+_MIDDLE = Region(x=0.25, y=0.25, width=0.5, height=0.5)
 _GRAVITY: dict[Fault, float] = {
     "soft_focus": 1.0,
     "underexposed": 1.0,
@@ -30,8 +34,8 @@ def first_impression(picture: "Picture", genre: str) -> dict[str, float]:
     merits = _merits(m)
     overall = -_damage(m)
     if embedding is not None:
-        overall += 0.6 * likeness.standing(embedding, "appeal")
-        overall += 0.2 * likeness.standing(embedding, "quality")
+        overall += 0.9 * likeness.standing(embedding, "appeal")
+        overall += 0.15 * likeness.standing(embedding, "quality")
     scores = {}
     for key in GENRES[genre].dimensions:
         own = 0.4 * merits.get(DIMENSIONS[key].aspect, 0)
@@ -43,10 +47,27 @@ def first_impression(picture: "Picture", genre: str) -> dict[str, float]:
 
 def technical(picture: "Picture") -> float:
     m = picture.measurements
-    standing = _merits(m)["craft"] - _damage(m)
+    gloom = max(1 - fmean(m.tones.brightness) / 90, 0)
+    standing = 0.8 * _clarity(m) - 0.6 * _damage(m) - gloom
     if picture.embedding is not None:
-        standing += 0.6 * likeness.standing(picture.embedding, "quality")
+        standing += 0.9 * likeness.standing(picture.embedding, "quality")
     return _on_scale(standing + 0.5, m)
+
+
+def _clarity(m: Measurements) -> float:
+    """How clear the parts are that a viewer looks at: about -3 to 1.5."""
+    detail = m.detail
+    # Noise has bite too. This is about as much as it keeps at screen size.
+    from_noise = 4.5 * detail.noise * min(512 / max(m.width, m.height), 1)
+    power = [max(bite**2 - from_noise**2, 0) for bite in detail.bite]
+    strongest = sorted(power)[-7]
+    central = fmean(power[tile] for tile in tiles_in(_MIDDLE))
+    bite = min(math.log((strongest + 1) * (central + 1)) / 4 - math.log(22), 0.7)
+
+    subject = sorted(range(len(power)), key=detail.interest.__getitem__)[-12:]
+    spreads = (detail.blur[tile] for tile in subject)
+    spread = median(diagnosis.NO_EDGE if spread is None else spread for spread in spreads)
+    return bite - math.log(spread / diagnosis.blur_limit(m) + 0.3)
 
 
 def _damage(m: Measurements) -> float:

@@ -1,0 +1,129 @@
+"""The built-in judge against people: agreement, genre, speed and memory.
+
+python -m benchmarks.judge [agreement|genre|speed]
+"""
+
+import asyncio
+import csv
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from tests.needs import ROOT
+from venus.engine import Engine
+from venus.genres import genre_named
+from venus.imaging import Picture, prepare
+from venus.verdict import Verdict
+
+QUALITY = ROOT.parent / "shared" / "quality"
+EMBEDDINGS = Path(tempfile.gettempdir()) / "venus-benchmark-embeddings"
+
+Numbers = NDArray[np.float64]
+
+
+def review(engine: Engine, picture: Picture, genre: str | None = None) -> Verdict:
+    """Embeddings are most of the time, so they are kept between runs."""
+    kept = EMBEDDINGS / f"{picture.sha256}.npy"
+    if kept.exists():
+        picture.embedding = np.load(kept)
+    verdict = engine.review_sync(picture, genre=genre)
+    if picture.embedding is None:
+        sys.exit("This benchmark needs the image model.")
+    EMBEDDINGS.mkdir(exist_ok=True)
+    np.save(kept, picture.embedding)
+    return verdict
+
+
+def reviewed(name: str) -> list[tuple[dict[str, str], Verdict]]:
+    engine = Engine()
+    with (QUALITY / name / "labels.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    return [(row, review(engine, prepare(QUALITY / name / "images" / row["file"]))) for row in rows]
+
+
+def spearman(a: Numbers, b: Numbers) -> float:
+    def ranks(values: Numbers) -> NDArray[np.intp]:
+        ordered = np.sort(values)
+        return np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")
+
+    return float(np.corrcoef(ranks(a), ranks(b))[0, 1])
+
+
+def agreement() -> None:
+    _agreement("oasis", "total within themes", "theme", lambda verdict: verdict.total)
+    _agreement("biq2021", "technical", "file", lambda verdict: verdict.technical)
+
+
+def _agreement(name: str, what: str, unit: str, score: Callable[[Verdict], float | None]) -> None:
+    groups: dict[str, list[tuple[float | None, float]]] = {}
+    for row, verdict in reviewed(name):
+        groups.setdefault(row[unit], []).append((score(verdict), float(row["score"])))
+    for parity, half in enumerate(["used for choosing", "held out"]):
+        units = [np.array(g) for key, g in groups.items() if zlib.crc32(key.encode()) % 2 == parity]
+        low, middle, high = np.quantile(np.concatenate(units)[:, 0], [0.05, 0.5, 0.95])
+        if unit == "theme":
+            units = [pairs - pairs.mean(axis=0) for pairs in units if len(pairs) >= 3]
+        draws = np.random.default_rng(0).integers(len(units), size=(1000, len(units)))
+        again = [spearman(*np.concatenate([units[n] for n in draw]).T) for draw in draws]
+        print(
+            f"{name}, {what}, {half}: Spearman {spearman(*np.concatenate(units).T):.3f} "
+            f"(95%: {np.quantile(again, 0.025):.2f}-{np.quantile(again, 0.975):.2f}, "
+            f"{sum(map(len, units))} photos); scores {low:.1f} / {middle:.1f} / {high:.1f} "
+            "at 5% / 50% / 95%"
+        )
+
+
+def genre() -> None:
+    results = reviewed("sample")
+    wrong = [(row, v) for row, v in results if v.genre != genre_named(row["genre"]).key]
+    unsure = sum(verdict.genre_unsure for _, verdict in results)
+    print(f"genre: {len(results) - len(wrong)} of {len(results)} match, {unsure} shown as unsure")
+    for row, verdict in wrong:
+        shown = "unsure" if verdict.genre_unsure else "sure"
+        print(f"  {row['file']}: {verdict.genre} ({shown}), labelled {row['genre']}")
+
+
+def speed() -> None:
+    """In a process of its own, so that the start is cold and the memory is the review's alone."""
+    with tempfile.TemporaryDirectory() as folder:
+        photo = Path(folder) / "12mp.jpg"
+        tile = Image.open(QUALITY / "sample" / "images" / "slot-canyon.jpg")
+        canvas = Image.new("RGB", (4000, 3000))
+        for x in range(0, 4000, tile.width):
+            for y in range(0, 3000, tile.height):
+                canvas.paste(tile, (x, y))
+        canvas.save(photo, quality=92)
+        code = f"from benchmarks.judge import time_reviews; time_reviews({str(photo)!r})"
+        subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def time_reviews(photo: str) -> None:
+    engine = Engine()
+    began = time.perf_counter()
+    asyncio.run(engine.warm())
+    print(f"loading the image model: {time.perf_counter() - began:.2f} s")
+    seconds = []
+    for _ in range(8):
+        began = time.perf_counter()
+        engine.review_sync(photo)
+        seconds.append(time.perf_counter() - began)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(
+        f"12 MP review: first {seconds[0]:.2f} s, then median {np.median(seconds[1:]):.2f} s, "
+        f"best {min(seconds):.2f} s; peak memory {peak:.0f} MB"
+    )
+
+
+if __name__ == "__main__":
+    parts = {"agreement": agreement, "genre": genre, "speed": speed}
+    for part in sys.argv[1:] or parts:
+        parts[part]()
