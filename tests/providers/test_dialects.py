@@ -189,3 +189,14 @@ async def test_an_error_inside_a_stream_has_its_kind(server, protocol, event, ki
     play(server, event)
 
     assert (await ask(server.provider(protocol))).kind == kind
+
+
+@pytest.mark.parametrize(("tokens", "kind"), [(999, None), (1000, "cut_off")])
+async def test_a_response_that_fills_its_limit_is_cut_off_whatever_it_says(server, tokens, kind):
+    play(
+        server,
+        {"type": "response.output_text.delta", "delta": "{"},
+        {"type": "response.completed", "response": {"usage": {"output_tokens": tokens}}},
+    )
+
+    assert (await ask(server.provider("openai-responses", "gpt-5.4"))).kind == kind

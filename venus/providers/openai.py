@@ -110,6 +110,8 @@ class ResponsesReader(Reader):
         if response.get("error"):
             raise Complaint(response)
         reason = (response.get("incomplete_details") or {}).get("reason")
+        if not reason and self.tokens and self.tokens.output == self.token_limit:
+            reason = "max_output_tokens"  # llama.cpp calls such a reply completed.
         self.end(reason or status, _RESPONSES_ENDINGS)
 
 

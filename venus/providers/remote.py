@@ -108,7 +108,7 @@ class RemoteProvider(Provider):
         fault: Exception | None = None
         has_text = False
         try:
-            response = await self._open(client, request)
+            response, reader.token_limit = await self._open(client, request)
             async with aclosing(response), aclosing(self._events(response)) as events:
                 async for event in events:
                     for piece in reader.read(event):
@@ -182,8 +182,8 @@ class RemoteProvider(Provider):
             temperature=self.temperature if takes_temperature else None,
         )
 
-    async def _open(self, client: Any, request: Request) -> "httpx2.Response":
-        """An accepted request. What the endpoint refuses and we can do without is left out."""
+    async def _open(self, client: Any, request: Request) -> tuple["httpx2.Response", int]:
+        """An accepted request and its token limit. An extra that is refused is left out."""
         quirks, refused, complaint = self._quirks, None, None
         while True:
             plan = self._plan(request, quirks)
@@ -206,7 +206,7 @@ class RemoteProvider(Provider):
             else:
                 if complaint:
                     self._quirks = quirks
-                return response
+                return response, plan.max_tokens
 
     async def _events(self, response: "httpx2.Response") -> AsyncGenerator[Fields, None]:
         import httpx2

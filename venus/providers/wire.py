@@ -93,6 +93,7 @@ class Reader:
     closed = False
     """Nothing more will come, not even usage."""
     tokens: Tokens | None = None
+    token_limit: int | None = None
 
     def read(self, event: dict[str, Any]) -> Iterator[str | Thought]:
         raise NotImplementedError
