@@ -4,22 +4,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from venus.brief import Brief
+    from venus.case import Case
     from venus.engine import Engine
     from venus.errors import Misconfigured, Refused, UnreadablePhoto, VenusError
+    from venus.seating import Reviewer
     from venus.transcript import Transcript
     from venus.verdict import Verdict
 
 __all__ = [
+    "Brief",
+    "Case",
     "Engine",
     "Misconfigured",
     "Refused",
+    "Reviewer",
     "Transcript",
     "UnreadablePhoto",
     "VenusError",
     "Verdict",
 ]
 
-_HOMES = {"Engine": "engine", "Transcript": "transcript", "Verdict": "verdict"}
+_HOMES = {
+    "Brief": "brief",
+    "Case": "case",
+    "Reviewer": "seating",
+    "Engine": "engine",
+    "Transcript": "transcript",
+    "Verdict": "verdict",
+}
 
 if not TYPE_CHECKING:
 

@@ -1,15 +1,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, Protocol, get_args
 
+from venus.brief import Brief
 from venus.errors import Refused
 from venus.genres import GENRES
 from venus.imaging import Picture
 from venus.imaging.tools import Tools
+from venus.record import Record
 from venus.statements import Finding
 from venus.text import LANGUAGES, Phrase
 
-Depth = Literal["quick", "standard"]
+if TYPE_CHECKING:
+    from venus.verdict import Verdict
+
+Depth = Literal["quick", "standard", "panel", "auto"]
 Group = Literal["joint", "compare"]
 
 MAX_GROUP = 10
@@ -62,6 +67,15 @@ def _not_one_of(value: str, options: Iterable[str]) -> Refused:
     )
 
 
+class Lesson(Record):
+    id: str
+    text: str
+
+
+class Taste(Protocol):
+    def house_score(self, picture: Picture, verdict: "Verdict") -> float | None: ...
+
+
 @dataclass(frozen=True, kw_only=True)
 class Case:
     """What is put before the jury."""
@@ -76,6 +90,12 @@ class Case:
     context: dict[str, object] = field(default_factory=dict)
     """More JSON data from the caller. Like the note, models get it as untrusted."""
     language: str = "en"
+    brief: Brief | None = None
+    lessons: tuple[Lesson, ...] = ()
+    """Corrections of earlier verdicts on similar photos, for the jurors who score."""
+    habits: tuple[str, ...] = ()
+    """The photographer's recurring strengths and weaknesses. Only the advice takes them up."""
+    taste: Taste | None = None
     tools: Tools = field(default_factory=Tools, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -87,6 +107,8 @@ class Case:
             language=self.language,
             depth=self.depth,
         )
+        if self.brief and self.group == "compare":
+            raise Refused(Phrase("A comparison takes no brief. Review each photo against it."))
 
     def targets(self, genre: str) -> list[str]:
         """What gets a score: the genre's dimensions or, in a comparison, the photos."""
@@ -96,6 +118,13 @@ class Case:
 
     def target_of(self, finding: Finding) -> str:
         return photo_target(finding.photo) if self.group == "compare" else finding.dimension
+
+
+class NoPhoto(Case):
+    """For a flow that is about words alone."""
+
+    def __post_init__(self) -> None:
+        check_request(photos=1, genre=None, group=None, note="", language=self.language)
 
 
 def photo_target(index: int) -> str:

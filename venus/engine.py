@@ -4,16 +4,18 @@ import asyncio
 import hashlib
 import os
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import TypedDict, Unpack, get_args
+from typing import TypedDict, Unpack
 
-from venus.case import Case, Depth, Group, check_appeal, check_request
-from venus.errors import Misconfigured, VenusError
+from venus.brief import MAX_BRIEF, Brief
+from venus.case import Case, Depth, Group, NoPhoto, Taste, check_appeal, check_request
+from venus.errors import Refused, VenusError
 from venus.events import Event, Listener, ReviewFailed, VerdictReached
 from venus.flows.appeal import appeal
+from venus.flows.briefing import draft_brief
 from venus.flows.critique import critique
 from venus.flows.hearing import Hearing
 from venus.genres import genre_named
@@ -21,20 +23,14 @@ from venus.imaging import Picture, Source, prepare
 from venus.imaging.tools import Tools
 from venus.jurors.builtin import BuiltinJudge
 from venus.jurors.check import SeatCheck, check_seats
-from venus.jurors.model import ModelJuror
 from venus.jurors.prompts import RUBRIC_VERSION
 from venus.providers import Provider
+from venus.seating import BySeat, Reviewer, Seating
 from venus.text import Phrase
-from venus.transcript import Seat, Transcript
+from venus.transcript import Transcript
 from venus.verdict import Verdict
 
 REVIEW_SECONDS = 300
-SEATS: tuple[Seat, ...] = get_args(Seat)
-_FOLLOWS: dict[Seat, Seat] = {
-    "revision": "proposer",
-    "defender": "proposer",
-    "evaluator": "arbiter",
-}
 
 Photos = Source | Picture | list[Source | Picture] | tuple[Source | Picture, ...]
 
@@ -49,6 +45,8 @@ class Options(TypedDict, total=False):
     note: str
     context: dict[str, object]
     language: str
+    brief: Brief | None
+    taste: Taste | None
     transcript: Transcript
 
 
@@ -57,58 +55,53 @@ class Engine:
 
     `seats` gives a seat its own provider, or None for the built-in judge; the lesser seats
     follow the Proposer or the Arbiter unless named. `substitutes` stand in for a provider that
-    keeps failing: one for all seats, or one for each.
+    keeps failing: one for all seats, or one for each. With no pool of `reviewers`, a panel is
+    the Proposer's model under different specialities.
     """
 
     def __init__(
         self,
         provider: Provider | None = None,
         *,
-        seats: Mapping[Seat, Provider | None] | None = None,
-        substitutes: Provider | Mapping[Seat, Provider | None] | None = None,
+        seats: BySeat | None = None,
+        substitutes: Provider | BySeat | None = None,
+        reviewers: Sequence[Reviewer] = (),
+        panel_size: int = 2,
         builtin: BuiltinJudge | None = None,
         deadline: float = REVIEW_SECONDS,
     ) -> None:
-        first = _by_seat(provider, seats)
-        if isinstance(substitutes, Provider):
-            second = _by_seat(substitutes, None)
-        else:
-            second = _by_seat(None, substitutes)
-        self._jurors = {p: ModelJuror(p) for p in [*first.values(), *second.values()] if p}
-        self._models = {
-            seat: [self._jurors[p] for p in (first[seat], second[seat]) if p and first[seat]]
-            for seat in SEATS
-        }
+        self._seating = Seating(provider, seats, substitutes, reviewers, panel_size)
+        self._models = self._seating.models
         # A jury of models does not wait for a download that it needs only as a last resort.
         self.builtin = builtin or BuiltinJudge(download=not all(self._models.values()))
         self.deadline = deadline
 
     @property
     def uses_models(self) -> bool:
-        return any(self._models.values())
+        return any(self._models.values()) or bool(self._seating.pool_models)
 
     @property
     def judges(self) -> list[str]:
         """The names of those who fill the seats."""
         seated = (models[0] if models else self.builtin for models in self._models.values())
-        return list(dict.fromkeys(juror.name for juror in seated))
+        return list(dict.fromkeys(juror.name for juror in [*seated, *self._seating.pool_models]))
 
     @property
     def fingerprint(self) -> str:
         """Equal for engines whose rubrics and seats are the same."""
-        seats = [
-            [juror.provider.fingerprint for juror in models] or self.builtin.fingerprint
-            for models in self._models.values()
-        ]
-        return hashlib.sha256(repr([RUBRIC_VERSION, seats]).encode()).hexdigest()
+        builtin = "" if all(self._models.values()) else self.builtin.fingerprint
+        return hashlib.sha256(
+            f"{RUBRIC_VERSION} {builtin} {self._seating.fingerprint}".encode()
+        ).hexdigest()
 
     async def warm(self) -> None:
         """Loads the weights and the SDKs now, rather than in the first review."""
-        await asyncio.gather(self.builtin.warm(), *(provider.warm() for provider in self._jurors))
+        await asyncio.gather(self.builtin.warm(), *(p.warm() for p in self._seating.jurors))
 
     async def check(self) -> list[SeatCheck]:
         """Makes one small call to each model, and says for each seat what is wrong."""
-        return await check_seats(self._models, self.builtin)
+        pool = self._seating.pool_models
+        return await check_seats(self._models | ({"reviewer": pool} if pool else {}), self.builtin)
 
     async def review(self, photos: Photos, **options: Unpack[Options]) -> Verdict:
         """Reviews a path, bytes or a Pillow image, or with `group` a list of them."""
@@ -158,6 +151,29 @@ class Engine:
         transcript = transcript or Transcript([*verdict.transcript, *verdict.incidents])
         return await self._hear(lambda h: appeal(h, verdict, grounds), case, transcript, on_event)
 
+    async def draft_brief(
+        self, words: str, *, language: str = "en", transcript: Transcript | None = None
+    ) -> Brief:
+        """Turns a call for entries into a brief. With no model, that is a form to fill in."""
+        if len(words) > MAX_BRIEF:
+            raise Refused(Phrase("A brief has at most {most:,} characters.", most=MAX_BRIEF))
+        if not words.strip():
+            return Brief.form_for("")
+        hearing = self._hearing(NoPhoto(pictures=(), language=language), transcript, lambda _: None)
+        return await draft_brief(hearing, words)
+
+    def _hearing(self, case: Case, transcript: Transcript | None, emit: Listener) -> Hearing:
+        return Hearing(
+            case=replace(case, tools=Tools()),
+            models=self._models,
+            pool=self._seating.pool,
+            panel_size=self._seating.panel_size,
+            builtin=self.builtin,
+            transcript=transcript or Transcript(),
+            emit=emit,
+            deadline=asyncio.get_running_loop().time() + self.deadline,
+        )
+
     async def _hear(
         self,
         flow: Callable[[Hearing], Awaitable[Verdict]],
@@ -166,16 +182,8 @@ class Engine:
         on_event: Listener | None,
     ) -> Verdict:
         emit = on_event or (lambda _: None)
-        hearing = Hearing(
-            case=replace(case, tools=Tools()),
-            models=self._models,
-            builtin=self.builtin,
-            transcript=transcript or Transcript(),
-            emit=emit,
-            deadline=asyncio.get_running_loop().time() + self.deadline,
-        )
         try:
-            verdict = await flow(hearing)
+            verdict = await flow(self._hearing(case, transcript, emit))
         except Exception as error:
             first: Exception = error
             while isinstance(first, ExceptionGroup):
@@ -204,22 +212,6 @@ class Engine:
             transcript=options.get("transcript"),
             on_event=on_event,
         )
-
-
-def _by_seat(
-    default: Provider | None, seats: Mapping[Seat, Provider | None] | None
-) -> dict[Seat, Provider | None]:
-    named = dict(seats or {})
-    if unknown := named.keys() - set(SEATS):
-        message = Phrase(
-            "“{name}” is not a seat. The seats are: {seats}.",
-            name=min(unknown),
-            seats=", ".join(SEATS),
-        )
-        raise Misconfigured(message)
-    for seat, leader in _FOLLOWS.items():
-        named.setdefault(seat, named.get(leader, default))
-    return {seat: named.get(seat, default) for seat in SEATS}
 
 
 async def _prepare(sources: Sequence[Source | Picture]) -> tuple[Picture, ...]:

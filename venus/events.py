@@ -17,7 +17,7 @@ class StageStarted(Record):
     type: Literal["stage"] = "stage"
     slot: Slot
     attempt: int
-    judge: str
+    judge: Text
     genre: str | None
     """The genre that this turn is judged under; None while it is being named."""
     after: Incident | None = None

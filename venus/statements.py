@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from venus.brief import Brief
 from venus.record import Record
 from venus.region import Fraction, Region
 from venus.text import Text
@@ -140,6 +141,42 @@ class PhotoNotes(Record):
     """One for each photo, in order."""
 
 
+class Position(Record):
+    """A Reviewer's answer to the rest of the panel."""
+
+    type: Literal["position"] = "position"
+    reason: Text
+    scores: dict[str, Score]
+    """Only those that it changes."""
+
+
+class Weighing(Record):
+    type: Literal["weighing"] = "weighing"
+    marks: dict[int, Answer]
+    """By the index of the brief's criterion."""
+    breaches: list[int]
+    """Indexes of its implied constraints."""
+
+
+class Draft(Record):
+    type: Literal["draft"] = "draft"
+    brief: Brief
+
+
+class Completeness(Record):
+    type: Literal["completeness"] = "completeness"
+    gaps: list[Text]
+    score: Fraction
+
+
+class Minute(Record):
+    """What code did between jurors' turns."""
+
+    type: Literal["minute"] = "minute"
+    text: Text
+    scores: dict[str, Score] = {}
+
+
 Statement = (
     GenreCall
     | Proposal
@@ -151,4 +188,9 @@ Statement = (
     | PhotoNotes
     | Defense
     | Look
+    | Position
+    | Weighing
+    | Draft
+    | Completeness
+    | Minute
 )

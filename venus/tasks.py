@@ -4,21 +4,27 @@ from typing import ClassVar, Generic, Literal, TypeVar
 
 from pydantic import Field
 
+from venus.brief import Brief
 from venus.record import Record
 from venus.statements import (
     Advice,
     Arbitration,
+    Completeness,
     Defense,
+    Draft,
     Finding,
     GenreCall,
     Look,
     Objection,
     PhotoNotes,
+    Position,
     Proposal,
     Prose,
     Revision,
     Statement,
+    Weighing,
 )
+from venus.text import Text
 from venus.transcript import Seat, Stage
 from venus.verdict import Argument
 
@@ -54,6 +60,8 @@ class Propose(Task[Proposal]):
     genre: str
     alone: bool = False
     """No debate follows, so this juror also weighs what the Critic would have."""
+    speciality: str | None = None
+    """Of a panel's Reviewer: a genre, `craft`, `story` or `composition`."""
 
 
 class Dispute(Task[Objection]):
@@ -123,6 +131,45 @@ class Reassess(Arbitrate):
     stage = "appeal"
     seat = "evaluator"
     needs_model = True
+
+
+class Reconsider(Task[Position]):
+    stage = "debate"
+    seat = "reviewer"
+
+    genre: str
+    own: Proposal
+    others: list[Proposal]
+    heard: list[Text] = []
+    """What the others said in the round before."""
+    targets: list[str]
+    """Those in dispute."""
+
+
+class Weigh(Task[Weighing]):
+    stage = "brief"
+    seat = "proposer"
+    needs_model = True
+
+    genre: str
+    brief: Brief
+
+
+class DraftBrief(Task[Draft]):
+    stage = "brief"
+    seat = "generator"
+    needs_model = True
+
+    words: str
+    earlier: Brief | None
+
+
+class CheckBrief(Task[Completeness]):
+    stage = "brief"
+    seat = "evaluator"
+    needs_model = True
+
+    brief: Brief
 
 
 class Outcome(Record):

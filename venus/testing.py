@@ -45,6 +45,15 @@ _FIXES = [
     "lines pass beside the main shape, not through it.",
 ]
 
+_DRAFT = {
+    "criteria": [
+        {"name": "Theme", "description": "It answers the call.", "basis": "content", "weight": 40},
+        {"name": "Strength", "description": "It holds a wall.", "basis": "overall", "weight": 60},
+    ],
+    "rules": {},
+    "implied": ["No watermark or signature in the frame."],
+}
+
 Scripted = str | Mapping[str, Any] | Exception
 
 
@@ -108,9 +117,10 @@ def _reply(prompt: str, serious: bool) -> dict[str, Any]:
         case "genre":
             return {"genre": _listed("Genres", task)[0].split()[0], "confidence": 0.9}
         case "proposal":
+            seen = _SEEN[_turn_of(task) :] + _SEEN
             marks = {
                 target: _mark(
-                    prompt, _SEEN[index % 5], (7.4, 6.8, 7.1, 6.5, 6.2)[index % 5] - index // 5
+                    prompt, seen[index % 5], (7.4, 6.8, 7.1, 6.5, 6.2)[index % 5] - index // 5
                 )
                 for index, target in enumerate(_listed("Targets", task))
             }
@@ -126,12 +136,27 @@ def _reply(prompt: str, serious: bool) -> dict[str, Any]:
             why = "On a second look it does distract from the subject."
             return {"answers": {t: {"why": why, "score": _between(d)} for t, d in given.items()}}
         case "correction":
-            seen = "shapes sit calmly in the frame"
-            return {"marks": {t: _mark(prompt, seen, 6.6) for t in _listed("Targets", task)}}
+            calm = "shapes sit calmly in the frame"
+            return {"marks": {t: _mark(prompt, calm, 6.6) for t in _listed("Targets", task)}}
+        case "position":
+            why = "I looked again at what the others describe, and I still read the picture my way."
+            return {"why": why, "scores": {t: dispute["you"][0] for t, dispute in given.items()}}
+        case "weighing":
+            weighed = {"why": "The theme is plain in the main subject.", "score": 7}
+            return {"marks": dict.fromkeys(given["criteria"], weighed), "breaches": []}
+        case "draft":
+            return _DRAFT
+        case "completeness":
+            return {
+                "gaps": ["The call does not say whether composites are allowed."],
+                "score": 0.85,
+            }
         case "defense":
             target = min(given, key=lambda target: given[target][0])
-            seen = "The loose edge is deliberate: it repeats the diagonal and leads to the subject."
-            mark = _mark(prompt, seen, min(10, given[target][0] + 1.6))
+            evidence = (
+                "The loose edge is deliberate: it repeats the diagonal and leads to the subject."
+            )
+            mark = _mark(prompt, evidence, min(10, given[target][0] + 1.6))
             return {"challenges": [{"target": target, **mark}], "accepts": False}
         case "arbitration" | "reassessment":
             why = "It is there and it distracts, though the subject still leads clearly."
@@ -149,6 +174,12 @@ def _reply(prompt: str, serious: bool) -> dict[str, Any]:
             }
         case name:
             return {"text": _PROSE[name]}
+
+
+def _turn_of(task: str) -> int:
+    """Reviewers of different specialities word their marks differently."""
+    specialities = ["craft", "story", "composition", ""]
+    return next((n for n, name in enumerate(specialities, 1) if f"speciality is {name}" in task), 0)
 
 
 def _mark(prompt: str, seen: str, score: float) -> dict[str, Any]:

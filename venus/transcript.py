@@ -11,8 +11,34 @@ from venus.statements import Statement
 from venus.text import Text
 from venus.usage import Usage
 
-Stage = Literal["genre", "proposal", "challenge", "revision", "ruling", "report", "appeal"]
-Seat = Literal["genre", "proposer", "critic", "revision", "arbiter", "defender", "evaluator"]
+Stage = Literal[
+    "genre",
+    "proposal",
+    "challenge",
+    "revision",
+    "ruling",
+    "report",
+    "appeal",
+    "register",
+    "match",
+    "aggregate",
+    "debate",
+    "decision",
+    "brief",
+]
+Seat = Literal[
+    "genre",
+    "proposer",
+    "critic",
+    "revision",
+    "arbiter",
+    "defender",
+    "evaluator",
+    "generator",
+    "reviewer",
+    "clerk",
+]
+"""`clerk` is Venus itself, keeping the minutes of a panel."""
 
 
 class Slot(Record):
@@ -36,7 +62,7 @@ class Turn(Record):
     inputs: str
     """A hash of all that the juror was given."""
     statement: Statement = Field(discriminator="type")
-    judge: str
+    judge: Text
     """A model's name, the built-in judge's, or a person's."""
     attempt: int = 1
     reasoning: str = ""
@@ -50,7 +76,7 @@ class Incident(Record):
     """An attempt that gave no turn."""
 
     slot: Slot
-    judge: str
+    judge: Text
     attempt: int
     cause: str
     """A `ModelFault.kind`, or `deadline`."""

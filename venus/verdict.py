@@ -1,12 +1,15 @@
-from typing import Literal
+from collections.abc import Mapping
+from typing import Literal, Self
 
 from pydantic import computed_field
 
-from venus.case import Depth, Group
+from venus.case import Depth, Group, Lesson
+from venus.genres import GENRES
 from venus.record import Record
 from venus.region import Fraction
 from venus.statements import Decision, Finding, Fix, PhotoNote, Score
 from venus.text import Text
+from venus.totals import BriefResult, Recommendation, decision_of, grade_of, total_of
 from venus.transcript import Incident, Turn
 from venus.usage import Usage
 
@@ -36,6 +39,10 @@ class Doubt(Record):
         "estimates",
         "no_debate",
         "lobbied",
+        "split",
+        "cross_talk",
+        "cut",
+        "brief",
         "appeal",
         "degraded",
     ]
@@ -66,11 +73,31 @@ class Appeal(Record):
     """`settled`: a round moved the total by 0.5 or less. `no_model`: none was there to hear it."""
 
 
-_GRADES = [(9, "A+"), (8, "A"), (7, "B"), (6, "C"), (5, "D"), (4, "E"), (0, "F")]
+class Opinion(Record):
+    """One Reviewer's, kept whether or not the verdict follows it."""
+
+    letter: str
+    judge: Text
+    speciality: str
+    match: Fraction
+    confidence: Fraction
+    first_total: Score | None
+    """Before it heard the others. A comparison has no totals or decisions."""
+    total: Score | None
+    scores: dict[str, Score]
+    decision: Recommendation | None
+    reason: Text
+    """Its last word in the debate, if there was one."""
 
 
-def grade_of(total: float) -> str:
-    return next(letter for least, letter in _GRADES if total >= least)
+class Panel(Record):
+    opinions: list[Opinion]
+    disagreements: list[str]
+    """Targets on which the first reports were 1.5 points or more apart."""
+    rounds: int
+    split: bool
+    """The disagreement outlasted the debate."""
+    cross_talk: bool
 
 
 class Verdict(Record):
@@ -79,7 +106,7 @@ class Verdict(Record):
     subtype: str
     depth: Depth
     group: Group | None = None
-    judge: str
+    judge: Text
     """Who judged: each model or judge that took a turn."""
     rubric: str
     """The version of the rubrics and prompts."""
@@ -105,6 +132,11 @@ class Verdict(Record):
     ranking: list[Place] | None = None
     """Best first."""
     photo_notes: list[PhotoNote] | None = None
+    panel: Panel | None = None
+    brief: BriefResult | None = None
+    """Where there is one, `total` is the weighted mean of its criteria."""
+    lessons: list[Lesson] = []
+    """Those that the jurors were given."""
     appeal: Appeal | None = None
     """Set on the verdict that an appeal ended in. Its `arguments` are the appeal's."""
     transcript: list[Turn]
@@ -116,3 +148,22 @@ class Verdict(Record):
     @property
     def grade(self) -> str | None:
         return None if self.total is None else grade_of(self.total)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def decision(self) -> Recommendation | None:
+        if self.total is None:
+            return None
+        return decision_of(self.genre, self.subtype, self.dimensions, self.estimates, self.brief)
+
+    def rescored(self, dimensions: Mapping[str, float]) -> Self:
+        """With these scores in place of its own, and all that follows from them."""
+        scores = self.dimensions | dict(dimensions)
+        overall = GENRES[self.genre].total(self.subtype, scores)
+        return self.model_copy(
+            update={
+                "dimensions": scores,
+                "total": total_of(self.genre, self.subtype, scores, self.brief),
+                "brief": self.brief and self.brief.following(scores, overall),
+            }
+        )

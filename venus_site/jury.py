@@ -6,10 +6,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
-from venus.engine import SEATS, Engine
+from venus.engine import Engine
 from venus.errors import Misconfigured
 from venus.jurors.builtin import BuiltinJudge
 from venus.providers import Effort, Price, Provider, ReplyFormat, make_provider
+from venus.seating import SEATS, Reviewer
 from venus.text import Phrase
 from venus.transcript import Seat
 from venus_site.config import Config
@@ -34,12 +35,18 @@ class Model(BaseModel):
     price: Price | None = None
 
 
+class PoolMember(Model):
+    speciality: str
+
+
 class JuryFile(BaseModel):
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True)
 
     default: Model = Model()
     seats: dict[Seat, Model] = {}
     substitutes: dict[Seat | Literal["default"], Model] = {}
+    reviewers: list[PoolMember] = []
+    panel_size: int = 2
 
 
 def build_engine(config: Config) -> Engine:
@@ -57,6 +64,8 @@ def build_engine(config: Config) -> Engine:
         provider(Model()),
         seats={seat: provider(table) for seat, table in jury.seats.items()},
         substitutes={seat: spare.get(seat, spare.get("default")) for seat in SEATS},
+        reviewers=[Reviewer(provider(table), table.speciality) for table in jury.reviewers],
+        panel_size=jury.panel_size,
         builtin=BuiltinJudge(
             config.weights, download=config.download_weights, on_progress=DownloadBar()
         ),
@@ -79,7 +88,7 @@ def _read(path: Path) -> JuryFile:
 
 def _inherit(table: Model, parent: Model) -> Model:
     """A table that names another endpoint inherits nothing: a key stays where it was set."""
-    own = table.model_dump(exclude_none=True)
+    own = {key: value for key, value in table if key in Model.model_fields and value is not None}
     elsewhere = any(
         own.get(key, getattr(parent, key)) != getattr(parent, key)
         for key in ("provider", "base_url")

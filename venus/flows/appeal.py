@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-from venus.flows.confidence import EDITOR_BELOW, confidence_from
+from venus.flows.confidence import confidence_from, needs_editor, settled
 from venus.flows.debate import Debate
 from venus.flows.hearing import Hearing, NoModel
 from venus.flows.report import write_report
-from venus.genres import GENRES
 from venus.statements import Arbitration, Objection, Proposal
 from venus.tasks import Defend, Reassess
 from venus.text import Phrase
+from venus.totals import total_of
 from venus.verdict import Appeal, Argument, Doubt, Ending, Verdict
 
 MAX_ROUNDS = 20
@@ -20,18 +20,17 @@ LARGE_CHANGE = 1.5
 
 async def appeal(hearing: Hearing, verdict: Verdict, grounds: str) -> Verdict:
     """A new verdict. The one appealed against is left as it is."""
-    genre = GENRES[verdict.genre]
     standing = Proposal(
         subtype=verdict.subtype, scores=verdict.dimensions, findings=verdict.findings
     )
-    before = total = genre.total(standing.subtype, standing.scores)
+    before = total = total_of(verdict.genre, standing.subtype, standing.scores, verdict.brief)
     arguments: list[Argument] = []
     outcome = None
     ending: Ending = "no_consensus"
     for number in range(1, MAX_ROUNDS + 1):
         try:
             heard = await _round(
-                replace(hearing, round=number), genre.key, standing, grounds, arguments
+                replace(hearing, round=number), verdict.genre, standing, grounds, arguments
             )
         except NoModel:
             ending = "no_model"
@@ -46,7 +45,7 @@ async def appeal(hearing: Hearing, verdict: Verdict, grounds: str) -> Verdict:
         standing = Proposal(
             subtype=outcome.subtype, scores=outcome.scores, findings=list(findings.values())
         )
-        total = genre.total(standing.subtype, standing.scores)
+        total = total_of(verdict.genre, standing.subtype, standing.scores, verdict.brief)
         if round(abs(total - last), 1) <= SETTLED_WITHIN:
             ending = "settled"
             break
@@ -55,19 +54,19 @@ async def appeal(hearing: Hearing, verdict: Verdict, grounds: str) -> Verdict:
     if outcome and outcome.scores != verdict.dimensions:
         outcome = outcome.model_copy(update={"findings": standing.findings})
         changes = dict(await write_report(replace(hearing, round=1), outcome))
-        changes |= {"total": total, "dimensions": outcome.scores, "findings": outcome.findings}
-    doubts = [*_doubts(ending, total - before), *(d for d in verdict.doubts if d.cause != "appeal")]
-    confidence = confidence_from(doubts)
+        changes["findings"] = outcome.findings
     degraded = verdict.degraded or any(turn.degraded for turn in hearing.turns)
-    return verdict.model_copy(
+    earlier = [doubt for doubt in verdict.doubts if doubt.cause != "appeal"]
+    doubts = settled([*_doubts(ending, total - before), *earlier], degraded=degraded)
+    return verdict.rescored(standing.scores).model_copy(
         update=changes
         | {
             "appeal": Appeal(grounds=grounds, before=before, rounds=number, ending=ending),
             "arguments": arguments,
             "doubts": doubts,
-            "confidence": confidence,
+            "confidence": confidence_from(doubts),
             "degraded": degraded,
-            "needs_editor": degraded or confidence < EDITOR_BELOW,
+            "needs_editor": needs_editor(doubts),
             "transcript": verdict.transcript + hearing.turns,
             "incidents": hearing.transcript.incidents,
             "usage": hearing.usage,

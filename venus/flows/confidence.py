@@ -1,65 +1,91 @@
-"""Confidence comes from what happened in the debate, never from a juror's word for it."""
+"""Confidence comes from what happened in the review, never from a juror's word for it."""
 
 import math
 from collections.abc import Iterator, Sequence
 
-from venus.flows.debate import Debate
+from venus.case import Case
 from venus.jurors.lobbying import is_lobbied
-from venus.statements import GenreCall
+from venus.statements import Challenge, GenreCall, Proposal, Ruling
+from venus.tasks import Outcome
 from venus.text import Phrase
+from venus.totals import CUTS, BriefResult
 from venus.verdict import Doubt, Place
 
 EDITOR_BELOW = 0.6
+DEEPER_BELOW = 0.75
 GENRE_SURE_FROM = 0.6
+NEAR_A_CUT = 0.2
+
+_ARGUABLE = {"no_debate", "gap", "dissent", "contradicted", "flip", "genre", "cut"}
+"""Doubts that more jurors might settle."""
 
 
 def confidence_from(doubts: Sequence[Doubt]) -> float:
     return round(math.prod(1 - doubt.weight for doubt in doubts), 2)
 
 
-def is_unsure(genre: GenreCall | None) -> bool:
-    return genre is not None and genre.confidence < GENRE_SURE_FROM
+def needs_editor(doubts: Sequence[Doubt]) -> bool:
+    return confidence_from(doubts) < EDITOR_BELOW
 
 
-def doubts_about(
-    debate: Debate, *, genre: GenreCall | None, ranking: Sequence[Place], degraded: bool
-) -> list[Doubt]:
-    """The weightiest first."""
-    doubts = list(_from_debate(debate))
+def calls_for_more(doubts: Sequence[Doubt]) -> bool:
+    return confidence_from([doubt for doubt in doubts if doubt.cause in _ARGUABLE]) < DEEPER_BELOW
+
+
+def is_unsure(genre: GenreCall) -> bool:
+    return genre.confidence < GENRE_SURE_FROM
+
+
+def settled(doubts: Sequence[Doubt], *, degraded: bool) -> list[Doubt]:
+    """A verdict's doubts, the weightiest first."""
+    final = [doubt for doubt in doubts if doubt.cause != "degraded"]
     if degraded:
         text = Phrase("A model failed, and the built-in judge stood in for it.")
-        doubts.append(Doubt(cause="degraded", text=text, weight=0.5))
-    if is_unsure(genre):
-        text = Phrase("The genre was unclear, and another would be judged on other dimensions.")
-        doubts.append(Doubt(cause="genre", text=text, weight=0.12))
-    if pairs := sum(len(place.too_close_to) for place in ranking) // 2:
-        text = Phrase("Pairs that are too close to call: {count}.", count=pairs)
-        weight = 0.45 if ranking[0].too_close_to else 0.15
-        doubts.append(Doubt(cause="flip", text=text, weight=weight))
-    return sorted(doubts, key=lambda doubt: -doubt.weight)
+        final.append(Doubt(cause="degraded", text=text, weight=0.5))
+    return sorted(final, key=lambda doubt: -doubt.weight)
 
 
-def _from_debate(debate: Debate) -> Iterator[Doubt]:
-    proposal = debate.proposal
-    if debate.case.depth == "quick":
-        yield Doubt(cause="no_debate", text=Phrase("One juror judged alone."), weight=0.2)
+def doubts_about_rulings(
+    proposal: Proposal, rulings: Sequence[tuple[Challenge, Ruling]]
+) -> Iterator[Doubt]:
     # Where a measurement settled a challenge, the distance between the jurors is no doubt.
-    open_rulings = [(c, r) for c, r in debate.rulings if c.finding.check == "judgement"]
-    gap = max((abs(c.score - proposal.scores[c.target]) for c, _ in open_rulings), default=0)
+    unmeasured = [(c, r) for c, r in rulings if c.finding.check == "judgement"]
+    gap = max((abs(c.score - proposal.scores[c.target]) for c, _ in unmeasured), default=0)
     if gap >= 0.5:
         text = Phrase("The Proposer and the Critic were up to {gap:.1f} points apart.", gap=gap)
         yield Doubt(cause="gap", text=text, weight=round(min(0.5, 0.08 * gap), 2))
-    if standing := sum(round(abs(c.score - r.score), 1) >= 1 for c, r in open_rulings):
+    if standing := sum(round(abs(c.score - r.score), 1) >= 1 for c, r in unmeasured):
         text = Phrase("Rulings that left the Critic a point or more away: {count}.", count=standing)
-        yield Doubt(cause="dissent", text=text, weight=min(0.3, 0.1 * standing))
-    if proposal.lobbied or is_lobbied(debate.case):
+        yield Doubt(cause="dissent", text=text, weight=round(min(0.3, 0.1 * standing), 2))
+
+
+def doubts_about_claims(case: Case, outcome: Outcome, *, lobbied: bool) -> Iterator[Doubt]:
+    if lobbied or is_lobbied(case):
         text = Phrase("Text in the frame, the note or the metadata tells the jury what to decide.")
         yield Doubt(cause="lobbied", text=text, weight=0.5)
-    if dropped := len(debate.dropped):
+    if dropped := len(outcome.dropped):
         text = Phrase("Claims that failed their check and were dropped: {count}.", count=dropped)
-        yield Doubt(cause="contradicted", text=text, weight=min(0.5, 0.2 * dropped))
-    if guessed := len(proposal.estimates):
+        yield Doubt(cause="contradicted", text=text, weight=round(min(0.5, 0.2 * dropped), 2))
+    if guessed := len(outcome.estimates):
         text = Phrase("Scores that are only estimates: {count}.", count=guessed)
         yield Doubt(
-            cause="estimates", text=text, weight=round(0.25 * guessed / len(proposal.scores), 2)
+            cause="estimates", text=text, weight=round(0.25 * guessed / len(outcome.scores), 2)
         )
+
+
+def doubts_about_result(
+    genre: GenreCall, ranking: Sequence[Place], total: float | None, brief: BriefResult | None
+) -> Iterator[Doubt]:
+    if is_unsure(genre):
+        text = Phrase("The genre was unclear, and another would be judged on other dimensions.")
+        yield Doubt(cause="genre", text=text, weight=0.12)
+    if pairs := sum(len(place.too_close_to) for place in ranking) // 2:
+        text = Phrase("Pairs that are too close to call: {count}.", count=pairs)
+        yield Doubt(cause="flip", text=text, weight=0.45 if ranking[0].too_close_to else 0.15)
+    if total is not None and any(
+        cut and round(abs(total - cut), 1) <= NEAR_A_CUT for cut in CUTS.values()
+    ):
+        text = Phrase("The total is close to the line between two decisions.")
+        yield Doubt(cause="cut", text=text, weight=0.1)
+    for question in brief.questions if brief else ():
+        yield Doubt(cause="brief", text=question, weight=0.45)

@@ -1,9 +1,13 @@
 """Proposer, Critic, a revision if the challenge is serious, Arbiter."""
 
+import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 
 from venus.case import Case
+from venus.flows.briefing import weigh
+from venus.flows.confidence import doubts_about_claims, doubts_about_rulings
+from venus.flows.deliberation import Deliberation
 from venus.flows.hearing import MAX_STEPS, Hearing, NoModel
 from venus.flows.standing import scores_in
 from venus.genres import GENRES
@@ -17,7 +21,8 @@ from venus.tasks import (
     Propose,
     Revise,
 )
-from venus.verdict import Argument
+from venus.text import Phrase
+from venus.verdict import Argument, Doubt
 
 CORRECTION = MAX_STEPS
 """The step of a correction: after any that looking closer can take."""
@@ -90,10 +95,33 @@ async def propose(hearing: Hearing, task: Propose) -> Proposal:
     return proposal
 
 
-async def debate(hearing: Hearing, genre: str, proposal: Proposal) -> Debate:
-    if hearing.case.depth == "quick":
-        unopposed = Arbitration(subtype=proposal.subtype, rulings=[])
-        return Debate(hearing.case, genre, proposal, Objection(challenges=[]), unopposed)
+async def deliberate(hearing: Hearing, opening: Propose) -> Deliberation:
+    async with asyncio.TaskGroup() as group:
+        weighing = group.create_task(weigh(hearing, opening.genre))
+        proposal = await propose(hearing, opening)
+        if opening.alone:
+            unopposed = Arbitration(subtype=proposal.subtype, rulings=[])
+            debate = Debate(
+                hearing.case, opening.genre, proposal, Objection(challenges=[]), unopposed
+            )
+        else:
+            debate = await _debate(hearing, opening.genre, proposal)
+    outcome = debate.outcome
+    doubts = [
+        *doubts_about_rulings(proposal, debate.rulings),
+        *doubts_about_claims(hearing.case, outcome, lobbied=proposal.lobbied),
+    ]
+    if opening.alone:
+        doubts.append(Doubt(cause="no_debate", text=Phrase("One juror judged alone."), weight=0.2))
+    return Deliberation(
+        outcome=outcome,
+        doubts=doubts,
+        arguments=debate.arguments,
+        weighings=[marks] if (marks := weighing.result()) else [],
+    )
+
+
+async def _debate(hearing: Hearing, genre: str, proposal: Proposal) -> Debate:
     objection = await hearing.ask(Dispute(genre=genre, proposal=proposal))
     if objection.struck:
         with suppress(NoModel):

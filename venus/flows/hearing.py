@@ -12,14 +12,16 @@ from typing import Any, cast
 
 from venus import events
 from venus.case import Case
+from venus.flows.matching import Candidate
 from venus.flows.standing import scores_in
 from venus.jurors.base import Attempt, Juror
 from venus.jurors.builtin import BuiltinJudge
 from venus.providers import ModelFault
-from venus.statements import Look, Statement
+from venus.record import Record
+from venus.statements import Look, Minute, Statement
 from venus.tasks import S, Task
 from venus.text import Phrase
-from venus.transcript import Incident, Seat, Slot, Transcript, Turn
+from venus.transcript import Incident, Seat, Slot, Stage, Transcript, Turn
 from venus.usage import Usage, total_usage
 
 RETRIES = 2
@@ -49,6 +51,10 @@ class Hearing:
     emit: events.Listener
     deadline: float
     """On the event loop's clock. From then on only the built-in judge speaks."""
+    pool: Sequence[Candidate] = ()
+    panel_size: int = 2
+    has_substitute: bool = False
+    """The flow has someone else for this seat, so a failure raises `NoModel`."""
     seat: Seat | None = None
     round: int = 0
     part: str = ""
@@ -80,6 +86,24 @@ class Hearing:
             task = task.model_copy(update={"looks": looks, "may_look": len(looks) < MAX_STEPS - 1})
         return cast(S, statement)
 
+    async def minute(self, stage: Stage, text: str, scores: dict[str, float] | None = None) -> None:
+        """Records what code decided, as a turn of its own."""
+        slot = Slot(stage=stage, seat="clerk", part=self.part)
+        minute = Minute(text=text, scores=scores or {})
+        inputs = _inputs(minute, self.case)
+        if (turn := self.transcript.find(slot, inputs)) is None:
+            self.emit(events.StageStarted(slot=slot, attempt=1, judge="Venus", genre=None))
+            turn = Turn(slot=slot, inputs=inputs, statement=minute, judge="Venus")
+            await self.transcript.append(turn)
+        self._accept(turn, minute.scores)
+
+    def _accept(self, turn: Turn, scores: dict[str, float]) -> None:
+        if self.heard.get(turn.slot) is not turn:
+            self.heard[turn.slot] = turn
+            self.emit(
+                events.TurnCompleted(slot=turn.slot, attempt=turn.attempt, turn=turn, scores=scores)
+            )
+
     def _slot(self, task: Task[Any], step: int) -> Slot:
         seat = self.seat or task.seat
         return Slot(stage=task.stage, seat=seat, round=self.round, step=step, part=self.part)
@@ -90,9 +114,7 @@ class Hearing:
         if turn is None:
             turn = await self._take(task, slot)
             await self.transcript.append(turn)
-        self.heard[slot] = turn
-        scores = scores_in(turn.statement, getattr(task, "objection", None))
-        self.emit(events.TurnCompleted(slot=slot, attempt=turn.attempt, turn=turn, scores=scores))
+        self._accept(turn, scores_in(turn.statement, getattr(task, "objection", None)))
         return turn.statement
 
     async def _take(self, task: Task[Any], slot: Slot) -> Turn:
@@ -116,7 +138,7 @@ class Hearing:
                         self.excused.add(juror)
                     incident = await self._record(attempt, fault.kind, fault.message)
                     await asyncio.sleep(pause or 0)
-        if task.needs_model:
+        if task.needs_model or (models and self.has_substitute):
             raise NoModel
         turn = await self._begin(task, slot, self.builtin, [], incident).turn(task, self.case)
         return turn.model_copy(update={"degraded": bool(models)})
@@ -158,7 +180,11 @@ class Hearing:
             attempt=attempt.number,
             cause=cause,
             message=message,
-            then="retry" if attempt.juror in left else "substitute" if left else "built_in",
+            then="retry"
+            if attempt.juror in left
+            else "substitute"
+            if left or self.has_substitute
+            else "built_in",
             usage=attempt.usage,
         )
         await self.transcript.append(incident)
@@ -199,7 +225,7 @@ class _HeardAttempt(Attempt):
         )
 
 
-def _inputs(task: Task[Any], case: Case) -> str:
+def _inputs(task: Record, case: Case) -> str:
     photos = [picture.sha256 for picture in case.pictures]
     given = [task.stored(), photos, case.group, case.note, case.context, case.language]
     return hashlib.sha256(json.dumps(given, sort_keys=True, default=str).encode()).hexdigest()

@@ -2,7 +2,16 @@
 
 from collections.abc import Iterable
 
-from venus.statements import Arbitration, Defense, Objection, Proposal, Revision, Statement
+from venus.statements import (
+    Arbitration,
+    Defense,
+    Minute,
+    Objection,
+    Position,
+    Proposal,
+    Revision,
+    Statement,
+)
 from venus.transcript import Turn
 
 REVERSED = "reversed"
@@ -13,7 +22,7 @@ def scores_in(statement: Statement, objection: Objection | Defense | None) -> di
     """The scores that a statement gives or asks for. Answers and rulings follow `objection`."""
     challenged = [challenge.target for challenge in objection.challenges] if objection else []
     match statement:
-        case Proposal():
+        case Proposal() | Position() | Minute():
             return statement.scores
         case Objection() | Defense():
             return {challenge.target: challenge.score for challenge in statement.challenges}
@@ -33,7 +42,7 @@ def standing(turns: Iterable[Turn]) -> dict[str, float]:
     scores: dict[str, float] = {}
     objection = None
     for turn in turns:
-        if turn.slot.part == REVERSED:
+        if turn.slot.part.startswith(REVERSED) or isinstance(turn.statement, Position):
             continue
         if isinstance(turn.statement, Objection | Defense):
             objection = turn.statement

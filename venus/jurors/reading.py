@@ -36,11 +36,12 @@ def read_reply(reply: str, shape: type[M]) -> M:
             errors.append(error)
     if not errors:
         raise InvalidReply("it holds no complete JSON object")
-    problems = (
-        f"{'.'.join(map(str, problem['loc']))[:80]}: {problem['msg']}"
-        for problem in errors[0].errors()[:6]
-    )
-    raise InvalidReply("; ".join(problems))
+    raise InvalidReply(problems_in(errors[0]))
+
+
+def problems_in(error: ValidationError) -> str:
+    problems = error.errors()[:6]
+    return "; ".join(f"{'.'.join(map(str, p['loc']))[:80]}: {p['msg']}" for p in problems)
 
 
 def read_partial(reply: str, targets: Collection[str]) -> tuple[dict[str, float], str]:

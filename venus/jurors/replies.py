@@ -157,6 +157,16 @@ def arbitration_reply(genre: str, challenged: tuple[str, ...]) -> type[Reply]:
     return _model("ArbitrationReply", rulings=rulings, subtype=(_subtype(genre) | None, None))
 
 
+@lru_cache(512)
+def position_reply(targets: tuple[str, ...]) -> type[Reply]:
+    return _model("PositionReply", why=Line, scores=_keyed(targets, Number))
+
+
+@lru_cache(512)
+def weighing_reply(criteria: tuple[str, ...]) -> type[Reply]:
+    return _model("WeighingReply", marks=_keyed(criteria, Answer), breaches=(list[int], []))
+
+
 @cache
 def notes_reply(photos: tuple[str, ...]) -> type[Reply]:
     return _model("NotesReply", photos=_keyed(photos, Note))
@@ -197,7 +207,7 @@ def _model(name: str, base: type[Reply] = Reply, /, **fields: Any) -> type[Reply
     return create_model(name, __base__=base, **fields)
 
 
-def _keyed(targets: tuple[str, ...], value: type[Reply]) -> type[Reply]:
+def _keyed(targets: tuple[str, ...], value: Any) -> type[Reply]:
     return _model("ByTarget", Keyed, **dict.fromkeys(targets, value))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from venus.case import Case
 from venus.imaging.tools import crops
-from venus.jurors.prompts import GENRE_SYSTEM, exhibits, quoted, system_prompt
+from venus.jurors.prompts import CLERICAL_SYSTEM, exhibits, quoted, system_prompt
 from venus.jurors.questions import Question
 from venus.jurors.replies import schema_of
 from venus.providers import Jpeg, ModelFault, Request
@@ -14,6 +14,8 @@ from venus.statements import Finding, Look
 
 GENRE_EDGE = 448
 """A genre shows in a small picture, which costs a fifth of the tokens."""
+
+_SCORING = {"proposal", "objection", "arbitration"}
 
 Parts = list[str | Jpeg]
 
@@ -24,9 +26,14 @@ async def request_for(
     if question.genre:
         system, shared = system_prompt(question.genre, case.language), exhibits(case)
     else:
-        system, shared = GENRE_SYSTEM, tuple(await asyncio.to_thread(_small_pictures, case))
+        system, shared = CLERICAL_SYSTEM, tuple(await asyncio.to_thread(_small_pictures, case))
     claims = [c for c in question.claims if c.region != Region() and c.check == "judgement"]
     evidence = await asyncio.to_thread(_claim_crops, claims, case) if claims else []
+    if case.lessons and question.name in _SCORING:
+        lessons = quoted([lesson.text for lesson in case.lessons])
+        evidence.insert(
+            0, f"Corrections of this jury on similar photos, to use where they apply: {lessons}"
+        )
     text = f"Task: {question.name}\n{question.text}"
     invalid = [fault for fault in faults if fault.kind == "invalid"]
     if invalid:

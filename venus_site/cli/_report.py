@@ -9,7 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from venus.genres import GENRES
-from venus.verdict import Verdict
+from venus.totals import DECISION_LABELS
+from venus.verdict import Opinion, Verdict
 
 
 def verdict_data(verdict: Verdict, files: Sequence[str]) -> dict[str, Any]:
@@ -42,6 +43,9 @@ def report(verdict: Verdict, files: Sequence[str]) -> Iterator[RenderableType]:
             for a in verdict.arguments
         ],
     )
+    yield from _section(
+        "The panel", [_opinion(o) for o in verdict.panel.opinions] if verdict.panel else []
+    )
     yield from _section(f"Confidence {verdict.confidence:.0%}", [d.text for d in verdict.doubts])
     yield Text(f"\nJudged by {verdict.judge} {_cost(verdict)}\n", "dim")
 
@@ -66,6 +70,15 @@ def _ranking(verdict: Verdict, files: Sequence[str]) -> Table:
             about.append(f"\nToo close to call against {close}", "yellow")
         table.add_row(f"{place.rank}.", f"{place.score:4.1f}", about)
     return table
+
+
+def _opinion(opinion: Opinion) -> str:
+    who = f"Reviewer {opinion.letter} ({opinion.speciality})"
+    if opinion.decision is None:
+        return f"{who}: {', '.join(f'{score:.1f}' for score in opinion.scores.values())}"
+    return (
+        f"{who}: {opinion.total:.1f}. {DECISION_LABELS[opinion.decision]}. {opinion.reason}".strip()
+    )
 
 
 def _section(title: str, lines: Sequence[str]) -> Iterator[RenderableType]:

@@ -124,5 +124,9 @@ class _Run:
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, StageStarted):
-            stage = _STAGES[event.slot.stage] if len(self.batches) == 1 else "Reviewing"
+            stage = (
+                _STAGES.get(event.slot.stage, "Reviewing")
+                if len(self.batches) == 1
+                else "Reviewing"
+            )
             self.progress.update(self.bar, description=stage)

@@ -9,9 +9,9 @@ import click
 @click.option("--genre", metavar="G", help="Judge under this genre, rather than have it found.")
 @click.option(
     "--depth",
-    type=click.Choice(["quick", "standard"]),
+    type=click.Choice(["quick", "standard", "panel", "auto"]),
     default="standard",
-    help="quick: one juror and no debate, for culling.",
+    help="quick: one juror, for culling. panel: separate Reviewers. auto: deeper while in doubt.",
 )
 @click.option(
     "--group",

@@ -37,8 +37,11 @@ def _prose(task: tasks.Write, case: Case) -> Question:
 
 @question_for.register
 def _advice(task: tasks.Advise, case: Case) -> Question:
+    habits = ""
+    if case.habits:
+        habits = f"Their habits, to take up if they show here: {quoted(case.habits)}\n"
     text = (
-        f"{_outcome(task.outcome, case)}\nGive the two changes that would help most, best first: "
+        f"{_outcome(task.outcome, case)}\n{habits}Give the two changes that would help most, best first: "
         'each one concrete act, in about 25 words, unnumbered.\nReply: {"fixes":["…","…"]}'
     )
 
