@@ -36,6 +36,13 @@ class Photo(models.Model):
     def prefix(self) -> str:
         return f"photos/{self.pk}/"
 
+    @property
+    def original_key(self) -> str:
+        return f"{self.prefix}original"
+
+    def derivative_key(self, kind: str) -> str:
+        return f"{self.prefix}{kind}.jpg"
+
 
 class Upload(models.Model):
     """A file on its way. All that it says is only the browser's word."""

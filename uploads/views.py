@@ -45,7 +45,7 @@ def image(request: HttpRequest, photo_id: UUID, rendition: str) -> HttpResponse:
 @require_safe
 def original(request: HttpRequest, photo_id: UUID) -> HttpResponseBase:
     photo = _own_photo(request, photo_id)
-    chunks = storage().chunks(f"{photo.prefix}original")
+    chunks = storage().chunks(photo.original_key)
     try:
         first = next(chunks)  # While a fault can still change the status.
     except StorageFault as fault:

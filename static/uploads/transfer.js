@@ -143,7 +143,7 @@ export class Transfer {
     const answer = await response.json().catch(() => null);
     if (response.ok && answer) return answer;
     const { status } = response;
-    const reason = status === 403 ? "stale" : "offline";
+    const reason = status === 403 ? "stale" : "fault";
     throw new Failure({ message: answer?.error?.message, reason, status });
   }
 

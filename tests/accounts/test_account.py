@@ -6,6 +6,7 @@ from django.core.cache import cache
 from django.test import Client
 from django.urls import reverse
 
+from evaluations.models import Review, VerdictVersion
 from uploads.models import Photo
 from venus_site.accounts import services
 from venus_site.accounts.models import User
@@ -161,6 +162,19 @@ def test_deleting_an_account_takes_its_files_and_no_others(
     assert list(User.objects.all()) == [stranger]
     assert not (settings.PHOTO_FOLDER / gone.prefix).exists()
     assert (settings.PHOTO_FOLDER / kept.prefix / "original").exists()
+
+
+def test_an_editors_decisions_outlast_their_account_without_their_name(owner, editor):
+    review = Review.objects.create(owner=owner)
+    VerdictVersion.objects.create(
+        review=review, number=1, author=editor, data={}, seconds=1, confidence=1, degraded=False
+    )
+
+    services.account_delete(user=editor)
+
+    author = VerdictVersion.objects.get().author
+    assert (author.email.endswith("@deleted.invalid"), author.is_active) == (True, False)
+    assert not User.objects.filter(email="editor@example.org").exists()
 
 
 def test_the_owner_manages_people_in_the_admin(client, stranger, make_photo, settings):

@@ -1,16 +1,19 @@
 """The real command, as a subprocess."""
 
+import resource
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import httpx2
 import pytest
 from django.core.management import call_command
 
-from tests.needs import ROOT
-from tests.site_fixtures import Site
+from tests.needs import ROOT, need
+from tests.site_fixtures import Site, wait_for
 
 PASSWORD = "silver gelatin print"
 
@@ -31,18 +34,24 @@ def status_of(site, head, body=b""):
         return int(connection.recv(100).split()[1])
 
 
-def test_the_first_run_until_the_owner_has_a_password(start_site):
+def test_a_restart_keeps_the_owner_signed_in_and_sweeps_abandoned_uploads(start_site):
     site = start_site()
     with httpx2.Client(base_url=site.url, follow_redirects=True) as browser:
         assert browser.get(site.sign_in_link).url == f"{site.url}/"
         post(browser, "/accounts/", email="me@example.org", password=PASSWORD)
+        parts = post(browser, "/uploads/", size=4).json()["upload"]["parts"]
+        browser.put(post(browser, parts[0]["sign"]).json()["url"], content=b"half")
+        (abandoned,) = site.data_dir.glob("files/incoming/*/0")
         site.process.send_signal(signal.SIGTERM)
         assert site.process.wait(20) == 0
+        with closing(sqlite3.connect(site.data_dir / "venus.sqlite3")) as database, database:
+            database.execute("UPDATE uploads_upload SET expires_at = '2000-01-01'")
 
         site.start()
 
         assert site.sign_in_link is None
         assert "me@example.org" in browser.get("/accounts/").text
+    wait_for(lambda: not abandoned.exists(), "the sweep")
     assert "Traceback" not in site.log
     assert not [path for path in site.data_dir.rglob("*") if path.stat().st_mode & 0o077]
 
@@ -108,6 +117,18 @@ def test_a_client_that_sends_it_all_anyway_reads_the_reason(site):
 
     assert "at most 1 MB" in response.json()["error"]["message"]
     assert "Traceback" not in site.log
+
+
+def test_a_body_that_the_disk_cannot_hold_is_refused_with_the_cause(site):
+    need(hasattr(resource, "prlimit"), "Linux")
+    usual = resource.prlimit(site.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(site.process.pid, resource.RLIMIT_FSIZE, (10_000_000, usual[1]))
+
+    response = httpx2.put(f"{site.url}/uploads/put/x", content=bytes(20_000_000))
+    resource.prlimit(site.process.pid, resource.RLIMIT_FSIZE, usual)
+
+    assert response.status_code == 507
+    assert "disk is full" in response.json()["error"]["message"]
 
 
 def test_behind_a_tls_proxy(start_site):

@@ -54,6 +54,7 @@ def test_the_stored_picture_is_the_one_that_the_engine_would_make(owner, sideway
 
     assert picture == prepare(sideways)
     assert picture.metadata.make == "Fujifilm"
+    assert picture.original().image().size == (600, 3000)
 
 
 def test_a_loaded_judge_embeds_the_photo_at_upload(owner, make_photo, settings, monkeypatch):

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.site_fixtures import bucket_env, jpeg_bytes
 from tests.uploads.conftest import stored_keys
+from uploads.storage import Folder
 from venus.imaging import MAX_BYTES
 
 SLOW = 30_000
@@ -39,7 +40,9 @@ class Visitor:
 
 @pytest.fixture(scope="module")
 def local(browser, start_module_site):
-    return Visitor(browser, start_module_site())
+    visitor = Visitor(browser, start_module_site(VENUS_ALLOWED_HOSTS=LAN_NAME))
+    visitor.storage = Folder(visitor.site.data_dir / "files")
+    return visitor
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +61,7 @@ def s3(browser, start_module_site, minio):
     visitor = Visitor(
         browser, start_module_site(VENUS_ALLOWED_HOSTS=LAN_NAME, **bucket_env(bucket))
     )
-    visitor.bucket = bucket
+    visitor.storage = bucket
     return visitor
 
 
@@ -228,23 +231,29 @@ def test_removing_a_photo_on_its_way_frees_its_room(page):
     assert names(page) == []
 
 
+# Playwright's own interception copies each body, which takes seconds at this size.
+DROP_THE_THIRD_PUT = """() => {
+    window.sent = [];
+    const send = XMLHttpRequest.prototype.send;
+    XMLHttpRequest.prototype.send = function (blob) {
+        if (sent.push(blob.size) === 3) this.upload.onloadstart = () => this.abort();
+        send.call(this, blob);
+    };
+}"""
+
+
 @pytest.mark.parametrize("where", ["local", "s3"])
 def test_a_dropped_part_is_sent_again_alone(request, tmp_path, where):
-    data, numbers = jpeg_bytes(30) + bytes(32_000_000), []
+    visitor, data = request.getfixturevalue(where), jpeg_bytes(30) + bytes(32_000_000)
     (tmp_path / "big.jpg").write_bytes(data)
 
-    def sign(route):
-        numbers.append(int(route.request.url.split("/")[-2]))
-        if numbers == [0, 1, 2]:
-            page.route(re.compile("/put/|/incoming/"), lambda put: put.abort(), times=1)
-        route.continue_()
-
-    with request.getfixturevalue(where).page() as page:
-        page.route("**/parts/*/", sign)
+    with visitor.page() as page:
+        page.evaluate(DROP_THE_THIRD_PUT)
         page.locator("input[type=file]").first.set_input_files(tmp_path / "big.jpg")
+        (photo_id,) = ready(page, 1)
 
-        assert original(page, ready(page, 1)[0]) == data
-    assert numbers == [0, 1, 2, 2, 3, 4]
+        assert page.evaluate("sent") == [8_000_000] * 5 + [len(data) - 32_000_000]
+    assert visitor.storage.read(f"photos/{photo_id}/original") == data
 
 
 def test_with_a_bucket_no_byte_of_the_photo_is_sent_to_django(s3):
@@ -256,21 +265,16 @@ def test_with_a_bucket_no_byte_of_the_photo_is_sent_to_django(s3):
         expect(page.get_by_alt_text("direct")).to_have_js_property("naturalWidth", 1600)
         sent = [(one.url, int(one.all_headers().get("content-length", 0))) for one in requests]
 
-    assert [size for url, size in sent if url.startswith(s3.bucket.url)] == [len(data)]
+    assert [size for url, size in sent if url.startswith(s3.storage.url)] == [len(data)]
     assert sum(size for url, size in sent if url.startswith(s3.site.url)) < 1000
-    assert s3.bucket.read(f"photos/{photo_id}/original") == data
-    assert not [key for key in stored_keys(s3.bucket) if key.startswith("incoming")]
+    assert s3.storage.read(f"photos/{photo_id}/original") == data
+    assert not [key for key in stored_keys(s3.storage) if key.startswith("incoming")]
     assert not (s3.site.data_dir / "files").exists()
 
 
 @pytest.mark.parametrize("where", ["local", "s3"])
-def test_it_works_on_plain_http_where_the_browser_cannot_hash(
-    request, lan_browser, start_site, where
-):
-    if where == "s3":
-        site = request.getfixturevalue("s3").site
-    else:
-        site = start_site(VENUS_ALLOWED_HOSTS=LAN_NAME)
+def test_it_works_on_plain_http_where_the_browser_cannot_hash(request, lan_browser, where):
+    site = request.getfixturevalue(where).site
     link = site.run("login").stdout.strip()
 
     with Visitor(lan_browser, site, link).page(LAN_NAME) as page:

@@ -7,11 +7,12 @@ from django.utils.translation import gettext as _
 from uploads.models import NAME_LENGTH, Photo, Upload
 from uploads.preparing import prepared
 from uploads.services.leftovers import leftover_note, remove_early
-from uploads.services.limits import check_room, check_size, lock_account
+from uploads.services.quota import check_room, lock_account
 from uploads.signals import photo_deleting
 from uploads.spool import Spooled, spooled
 from uploads.storage import storage
-from venus.imaging import Metadata, Picture
+from venus.imaging import Metadata, Picture, open_photo
+from venus.imaging.limits import check_bytes
 
 
 def clean_name(name: str) -> str:
@@ -22,7 +23,7 @@ def clean_name(name: str) -> str:
 
 def photo_from_bytes(*, owner: Any, data: bytes, name: str = "") -> Photo:
     """The owner's photo with these bytes, stored now unless it was already."""
-    check_size(len(data))
+    check_bytes(len(data))
     with spooled([data]) as file:
         return photo_store(owner=owner, file=file, name=name)
 
@@ -49,9 +50,9 @@ def photo_store(*, owner: Any, file: Spooled, name: str) -> Photo:
     leftover = leftover_note(photo.prefix)
     try:
         with file.path.open("rb") as original:
-            storage().save(f"{photo.prefix}original", original)
+            storage().save(photo.original_key, original)
         for kind, jpeg in ready.derivatives.items():
-            storage().save(f"{photo.prefix}{kind}.jpg", BytesIO(jpeg))
+            storage().save(photo.derivative_key(kind), BytesIO(jpeg))
         with transaction.atomic():
             lock_account(owner)
             stored = same.first()  # Its twin may have arrived in the meantime.
@@ -80,8 +81,9 @@ def photo_picture(photo: Photo) -> Picture:
         height=photo.height,
         metadata=Metadata.model_validate(photo.metadata),
         measurements=Measurements.model_validate(photo.measurements),
-        jpeg=storage().read(f"{photo.prefix}model.jpg"),
+        jpeg=storage().read(photo.derivative_key("model")),
         embedding=np.frombuffer(photo.embedding, "<f4") if photo.embedding else None,
+        original=lambda: open_photo(storage().read(photo.original_key)),
     )
 
 

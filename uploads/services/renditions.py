@@ -14,13 +14,13 @@ Rendition = Literal["thumb", "display", "full"]
 
 
 def rendition_bytes(photo: Photo, rendition: str) -> bytes:
-    key = f"{photo.prefix}{rendition}.jpg"
+    key = photo.derivative_key(rendition)
     try:
         return storage().read(key)
     except Missing:
         if rendition != "full":
             raise
-    with spooled(storage().chunks(f"{photo.prefix}original")) as original:
+    with spooled(storage().chunks(photo.original_key)) as original:
         jpeg = full_size_copy(original.path)
     storage().save(key, BytesIO(jpeg))
     return jpeg

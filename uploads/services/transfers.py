@@ -13,12 +13,13 @@ from django.utils.translation import gettext as _
 from uploads.models import Photo, Upload
 from uploads.parts import part_sizes
 from uploads.services.leftovers import leftovers_sweep, remove_early
-from uploads.services.limits import check_room, check_size, lock_account
 from uploads.services.photos import clean_name, forget_files, photo_store
+from uploads.services.quota import check_room, lock_account
 from uploads.spool import spooled
 from uploads.storage import Missing, Target, storage
 from uploads.storage.base import CHUNK
 from venus.errors import Refused
+from venus.imaging.limits import check_bytes
 
 IDLE_LIFE = timedelta(hours=1)
 """An upload that asks for no part in this time is abandoned."""
@@ -33,7 +34,7 @@ class Garbled(Refused):
 
 def upload_begin(*, owner: Any, name: str, size: int, sha256: str = "") -> Photo | Upload:
     """A `Photo` if this owner has that file already. Others' photos are never looked at."""
-    check_size(size)
+    check_bytes(size)
     if stored := Photo.objects.filter(owner=owner, sha256=sha256, size=size).first():
         return stored
     with transaction.atomic():

@@ -5,8 +5,6 @@ from venus.imaging import MAX_BYTES, PHOTO_SUFFIXES
 
 register = template.Library()
 
-LARGEST_FILE = f"{MAX_BYTES // 2**20} MB"
-
 
 @register.filter
 def byte_size(size: int) -> str:
@@ -18,6 +16,6 @@ def byte_size(size: int) -> str:
 def photo_limits() -> dict[str, object]:
     return {
         "max_bytes": MAX_BYTES,
-        "largest": LARGEST_FILE,
+        "megabytes": MAX_BYTES // 2**20,
         "suffixes": ",".join(sorted(PHOTO_SUFFIXES)),
     }

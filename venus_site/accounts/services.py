@@ -7,11 +7,13 @@ from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
+from django.db.models import RESTRICT, ForeignObjectRel
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from uploads.services import photos_delete_all
+from uploads.services.quota import lock_account
 from venus.errors import Refused
 from venus_site.accounts.models import EDITORS, ApiToken, SignInLink, User
 
@@ -84,7 +86,25 @@ def credentials_set(*, user: User, email: str, password: str) -> None:
 
 def account_delete(*, user: User) -> None:
     photos_delete_all(owner=user)
-    user.delete()
+    with transaction.atomic():
+        # An upload may have finished in the meantime. From here on, none can.
+        lock_account(user)
+        photos_delete_all(owner=user)
+        _anonymize_decisions(user)
+        user.delete()
+
+
+def _anonymize_decisions(user: User) -> None:
+    """What an editor decided for others must last, so it passes to an account with no name."""
+    for relation in User._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ForeignObjectRel) and relation.on_delete is RESTRICT:
+            name = relation.field.name
+            decided = relation.field.model._base_manager.filter(**{name: user})
+            if decided.exists():
+                stand_in, _made = User.objects.get_or_create(
+                    email=f"former-editor-{user.pk}@deleted.invalid", is_active=False
+                )
+                decided.update(**{name: stand_in})
 
 
 def link_create(*, user: User, life: timedelta = SIGN_IN_LIFE) -> str:

@@ -5,18 +5,8 @@ from django.contrib.auth import get_user_model
 from django.utils.translation import gettext as _
 
 from uploads.selectors import storage_used
-from uploads.templatetags.uploads import LARGEST_FILE, byte_size
-from venus.errors import Refused, UnreadablePhoto
-from venus.imaging import MAX_BYTES
-
-
-def check_size(size: int) -> None:
-    if size == 0:
-        raise UnreadablePhoto(_("This file is empty."))
-    if size > MAX_BYTES:
-        raise UnreadablePhoto(
-            _("This file is past the limit of %(limit)s.") % {"limit": LARGEST_FILE}
-        )
+from uploads.templatetags.uploads import byte_size
+from venus.errors import Refused
 
 
 def lock_account(owner: Any) -> None:
