@@ -13,7 +13,7 @@ from PIL import Image
 from benchmarks.judge import QUALITY, review
 from tests.judge.spoiling import blurred, exposed, noisy, picture_of, tilted, tinted
 from venus.engine import Engine
-from venus.jurors.builtin import check_claim
+from venus.jurors.builtin import check_claim, is_monochrome
 from venus.region import Region
 from venus.statements import Fault
 
@@ -59,7 +59,7 @@ def main() -> None:
             if kind == "tilt" and path.stem not in WITH_A_HORIZON:
                 continue
             # A tint on a black-and-white photo is a toning, which is no fault.
-            if kind == "cast" and picture.measurements.color.variety < 3.5:
+            if kind == "cast" and is_monochrome(picture.measurements):
                 continue
             copy = picture_of(spoil(image))
             verdict = review(engine, copy)

@@ -32,8 +32,6 @@ class Tones(Record):
     """The share of the frame with any channel at its limit."""
     near_white: float
     """The share that is very bright but not blown."""
-    washed: float
-    """Of the outline of blown areas, the share that fades into white instead of ending crisply."""
     brightness: list[int]
     """Grid of mean levels."""
     blown: list[int]

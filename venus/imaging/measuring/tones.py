@@ -23,7 +23,6 @@ def measure(small: Image.Image) -> Tones:
         peak=_levels(brightest, 0.999)[0],
         clipped=round(float((brightest >= 253).mean()), 4),
         near_white=round(float(((gray >= 220) & ~blown).mean()), 4),
-        washed=round(_washed(gray), 3),
         brightness=whole(tile_means(gray)),
         blown=whole(tile_means(blown) * 100),
         crushed=whole(tile_means(brightest <= CRUSHED) * 100),
@@ -33,14 +32,3 @@ def measure(small: Image.Image) -> Tones:
 def _levels(values: np.ndarray, *shares: float) -> list[float]:
     below = np.cumsum(Image.fromarray(values).histogram()) / values.size
     return [float(level) for level in np.searchsorted(below, shares)]
-
-
-def _washed(gray: np.ndarray) -> float:
-    """A white backdrop meets its subject at an edge; a burnt-out surface fades into white."""
-    reach = max(2, max(gray.shape) // 200)
-    beside = []
-    for view in (gray, gray[:, ::-1], gray.T, gray.T[:, ::-1]):
-        leaving = (view[:, : -reach - 1] >= BLOWN) & (view[:, 1:-reach] < BLOWN)
-        beside.append(view[:, reach + 1 :][leaving])
-    levels = np.concatenate(beside)
-    return float((levels >= 215).mean()) if levels.size else 0.0

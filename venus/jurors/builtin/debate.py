@@ -70,7 +70,7 @@ def propose(case: Case, genre: str, *, alone: bool) -> Proposal:
         findings += charge.findings if alone else charge.findings[1:]
         if alone:
             scores[target] = _settled(scores[target], charge)
-    subtype = _subtype(case.pictures, genre)
+    subtype = subtype_of(case.pictures, genre)
     return Proposal(subtype=subtype, scores=scores, findings=findings, estimates=estimates)
 
 
@@ -104,10 +104,10 @@ def total(picture: "Picture", genre: str, *, faults: bool = True) -> float:
     for key, charge in _by_dimension([picture], genre).items():
         if faults or charge.findings[0].check != "confirmed":
             scores[key] = _settled(scores[key], charge)
-    return GENRES[genre].total(_subtype([picture], genre), scores)
+    return GENRES[genre].total(subtype_of([picture], genre), scores)
 
 
-def finding_of(remark: Remark, genre: str, photo: int) -> Finding:
+def _finding(remark: Remark, genre: str, photo: int) -> Finding:
     complaint = remark if isinstance(remark, Complaint) else None
     return Finding(
         dimension=dimension_for(genre, remark.aspect),
@@ -127,7 +127,7 @@ def _opening(pictures: Sequence["Picture"], genre: str) -> dict[str, float]:
     return {key: round(score, 1) for key, score in scores.items()}
 
 
-def _subtype(pictures: Sequence["Picture"], genre: str) -> str:
+def subtype_of(pictures: Sequence["Picture"], genre: str) -> str:
     embeddings = [picture.embedding for picture in pictures if picture.embedding is not None]
     return likeness.subtype(embeddings, genre) if embeddings else next(iter(GENRES[genre].subtypes))
 
@@ -138,9 +138,9 @@ def _strengths(case: Case, genre: str) -> list[Finding]:
         remarks = praise(picture.measurements)
         if not remarks and not complaints(picture.measurements):
             remarks = [Remark("craft", Phrase("Measurement finds no technical fault."))]
-        findings += [finding_of(r, genre, index) for r in remarks[: 2 if case.group else None]]
+        findings += [_finding(r, genre, index) for r in remarks[: 2 if case.group else None]]
     if case.group == "joint":
-        findings += [finding_of(m, genre, m.photo) for m in series.mismatches(case.pictures)]
+        findings += [_finding(m, genre, m.photo) for m in series.mismatches(case.pictures)]
     return findings
 
 
@@ -151,9 +151,7 @@ def _charges(case: Case, genre: str) -> dict[str, _Charge]:
     for index, picture in enumerate(case.pictures):
         if found := complaints(picture.measurements):
             cost = round(total(picture, genre, faults=False) - total(picture, genre), 1)
-            charges[photo_target(index)] = _Charge(
-                cost, [finding_of(c, genre, index) for c in found]
-            )
+            charges[photo_target(index)] = _Charge(cost, [_finding(c, genre, index) for c in found])
     return charges
 
 
@@ -163,13 +161,13 @@ def _by_dimension(pictures: Sequence["Picture"], genre: str) -> dict[str, _Charg
     for index, picture in enumerate(pictures):
         for complaint in complaints(picture.measurements):
             held[dimension_for(genre, complaint.aspect)].append((complaint, index))
-    charges = {}
+    opening, charges = _opening(pictures, genre), {}
     for key, found in held.items():
         found.sort(key=lambda pair: (not pair[0].certain, -pair[0].cost))
         cost = sum(c.cost for c, _ in found if c.certain == found[0][0].certain) / len(pictures)
-        findings = [finding_of(complaint, genre, index) for complaint, index in found]
+        findings = [_finding(complaint, genre, index) for complaint, index in found]
         # A score that is low already has less to lose.
-        room = min(_opening(pictures, genre)[key] / 6, 1)
+        room = min(opening[key] / 6, 1)
         charges[key] = _Charge(round(min(cost, MOST_FOR_A_FAULT) * room, 1), findings)
     return charges
 

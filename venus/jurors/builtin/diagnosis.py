@@ -6,7 +6,8 @@ A severity is 0 with no trace of the fault, 1 where the fault is named, and more
 import math
 from statistics import fmean
 
-from venus.imaging.measurements import Line, Measurements, Tint
+from venus.imaging.measurements import GRID, Line, Measurements, Tint
+from venus.jurors.builtin.grid import MIDDLE, tiles_in
 from venus.statements import Fault
 
 NO_EDGE = 8.0
@@ -58,7 +59,11 @@ def blown(m: Measurements) -> float:
 
 
 def has_white_backdrop(m: Measurements) -> bool:
-    return blown(m) > 0.2 and m.tones.washed < 0.4 and m.tones.clipped - blown(m) < 0.03
+    """White all around a subject that keeps its own tones, as in a studio."""
+    white = m.tones.blown
+    around = white[:GRID] + white[GRID:-GRID:GRID] + white[2 * GRID - 1 : -GRID : GRID]
+    middle = fmean(white[tile] for tile in tiles_in(MIDDLE))
+    return fmean(around) > 75 and middle < 65 and m.tones.near_white < 0.1 and m.tones.black < 60
 
 
 def is_monochrome(m: Measurements) -> bool:
@@ -67,16 +72,13 @@ def is_monochrome(m: Measurements) -> bool:
 
 
 def cast_tint(m: Measurements) -> Tint:
-    """The tint that highlights, edges and the frame as a whole all share.
-
-    A colorful subject moves one or two of them; only the light moves all three.
-    """
+    """The tint that highlights and edges share. A colorful subject seldom moves both."""
 
     def shared(*values: float) -> float:
         return min(values, key=abs) if min(values) * max(values) > 0 else 0
 
-    tints = (m.color.highlights, m.color.edges, m.color.average)
-    return Tint(warm=shared(*(t.warm for t in tints)), green=shared(*(t.green for t in tints)))
+    a, b = m.color.highlights, m.color.edges
+    return Tint(warm=shared(a.warm, b.warm), green=shared(a.green, b.green))
 
 
 def tilted_line(m: Measurements) -> Line | None:
@@ -114,17 +116,23 @@ def _underexposure(m: Measurements) -> float:
 
 def _overexposure(m: Measurements) -> float:
     """A high-key picture stays short of white, and one saturated color clips without burning."""
-    if has_white_backdrop(m) and not is_blank(m):
+    if has_white_backdrop(m):
         return 0.5
     burnt = blown(m) + min(max(m.tones.clipped - blown(m), 0) / 2, 2 * blown(m))
-    return math.sqrt(burnt / 0.13)
+    # In a dark picture, what counts is how much of the lit part is lost.
+    lit = max(fmean(level > 30 for level in m.tones.brightness), 0.4)
+    return math.sqrt(burnt / lit / 0.13)
 
 
 def _cast(m: Measurements) -> float:
     if is_monochrome(m):
         return 0
     tint, highlights = cast_tint(m), m.color.highlights
-    severity = math.hypot(tint.warm / 0.2, tint.green / 0.12)
+    # Warm light and green leaves are common, so those tints must be stronger to count.
+    severity = math.hypot(
+        tint.warm / (0.23 if tint.warm > 0 else 0.15),
+        tint.green / (0.14 if tint.green > 0 else 0.1),
+    )
     # Grays that are still gray rule a cast out. Highlights this deep are a sunset or a subject.
     explained = m.color.neutral > 0.12 or math.hypot(highlights.warm, highlights.green * 1.5) > 0.7
     return min(severity, 0.6) if explained else math.sqrt(severity)

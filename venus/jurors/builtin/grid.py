@@ -6,6 +6,8 @@ from venus.imaging.measurements import GRID
 from venus.region import Region
 from venus.text import Phrase
 
+MIDDLE = Region(x=0.25, y=0.25, width=0.5, height=0.5)
+
 _PLACES = [
     [Phrase("at the upper left"), Phrase("at the top"), Phrase("at the upper right")],
     [Phrase("on the left"), Phrase("near the center"), Phrase("on the right")],

@@ -19,6 +19,7 @@ from venus.tasks import (
     NameGenre,
     NotePhotos,
     Propose,
+    Reconsider,
     Revise,
     S,
     Task,
@@ -132,11 +133,17 @@ class BuiltinJudge:
 
 def _answer(task: Task[Any], case: Case) -> Statement:
     # Imported here because they need NumPy, which would slow the start of every command.
-    from venus.jurors.builtin import debate, report
+    from venus.jurors.builtin import debate, panel, report
 
     match task:
         case NameGenre():
             return debate.name_genre(case.pictures)
+        case Propose(speciality="craft"):
+            return panel.from_measurements(case, task.genre)
+        case Propose(speciality=str()):
+            return panel.from_embedding(case, task.genre)
+        case Reconsider():
+            return panel.reconsider(case, task)
         case Propose():
             return debate.propose(case, task.genre, alone=task.alone)
         case Dispute():

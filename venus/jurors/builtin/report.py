@@ -1,6 +1,6 @@
 """The report's prose. It repeats only findings that came through the debate."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from venus.case import Case, photo_target
 from venus.genres import GENRES
@@ -9,7 +9,7 @@ from venus.jurors.builtin.complaints import complaints
 from venus.jurors.builtin.debate import total
 from venus.jurors.builtin.dimensions import DIMENSIONS
 from venus.jurors.builtin.praise import praise
-from venus.statements import Advice, Finding, Fix, PhotoNote, PhotoNotes, Prose
+from venus.statements import Advice, Fault, Finding, Fix, PhotoNote, PhotoNotes, Prose
 from venus.tasks import Outcome
 from venus.text import Phrase, joined
 
@@ -21,7 +21,7 @@ MOST_FIXES = 4
 
 
 def strengths(case: Case, outcome: Outcome) -> Prose:
-    faulted = {finding.photo for finding in outcome.findings if finding.kind}
+    faulted = {finding.photo for finding in outcome.findings if _is_fault(finding)}
     sentences = [
         _about(case, index, remark.text)
         for index, picture in enumerate(case.pictures)
@@ -35,11 +35,11 @@ def weaknesses(case: Case, outcome: Outcome) -> Prose:
     own = [complaints(picture.measurements) for picture in case.pictures]
 
     def is_against(finding: Finding) -> bool:
-        return bool(finding.kind) or any(finding.text == c.text for c in own[finding.photo])
+        return _is_fault(finding) or any(finding.text == c.text for c in own[finding.photo])
 
     against = sorted(filter(is_against, outcome.findings), key=lambda f: f.check != "confirmed")
     sentences = [_about(case, f.photo, _sentence(f.text)) for f in against[:MOST_SENTENCES]]
-    if not any(f.kind for f in against) and not any(c.certain for found in own for c in found):
+    if not any(map(_is_fault, against)) and not any(c.certain for found in own for c in found):
         clean = Phrase(
             "Measurement finds no clear fault in focus, exposure, noise, color or level."
         )
@@ -97,6 +97,10 @@ def note_photos(case: Case, outcome: Outcome) -> PhotoNotes:
 def _comment(picture: "Picture") -> Phrase:
     remarks = [*praise(picture.measurements)[:1], *complaints(picture.measurements)[:2]]
     return joined(*(r.text for r in remarks)) or Phrase("Measurement finds no technical fault.")
+
+
+def _is_fault(finding: Finding) -> bool:
+    return finding.kind in get_args(Fault)
 
 
 def _about(case: Case, index: int, text: str) -> str:
@@ -171,7 +175,7 @@ def _why_first(case: Case, outcome: Outcome) -> Phrase:
     )
     shared = {finding.kind for finding in outcome.findings if finding.photo == first}
     for finding in outcome.findings:
-        if finding.photo == second and finding.kind and finding.kind not in shared:
+        if finding.photo == second and _is_fault(finding) and finding.kind not in shared:
             return joined(lead, _about(case, second, _sentence(finding.text)))
     return joined(
         lead, Phrase("No measured fault explains the gap: it is one of overall impression.")

@@ -9,15 +9,13 @@ from venus.imaging.measurements import Measurements
 from venus.jurors.builtin import diagnosis, likeness
 from venus.jurors.builtin.complaints import TINY
 from venus.jurors.builtin.dimensions import DIMENSIONS
-from venus.jurors.builtin.grid import tiles_in
+from venus.jurors.builtin.grid import MIDDLE, tiles_in
 from venus.jurors.builtin.remark import Aspect
-from venus.region import Region
 from venus.statements import Fault
 
 if TYPE_CHECKING:
     from venus.imaging import Picture
 
-_MIDDLE = Region(x=0.25, y=0.25, width=0.5, height=0.5)
 _GRAVITY: dict[Fault, float] = {
     "soft_focus": 1.0,
     "underexposed": 1.0,
@@ -30,19 +28,17 @@ _GRAVITY: dict[Fault, float] = {
 
 def first_impression(picture: "Picture", genre: str) -> dict[str, float]:
     """The Proposer's scores. Damage dulls every dimension; the Critic then says where it lies."""
-    m, embedding = picture.measurements, picture.embedding
-    merits = _merits(m)
-    overall = -_damage(m)
-    if embedding is not None:
-        overall += 0.9 * likeness.standing(embedding, "appeal")
-        overall += 0.15 * likeness.standing(embedding, "quality")
-    scores = {}
-    for key in GENRES[genre].dimensions:
-        own = 0.4 * merits.get(DIMENSIONS[key].aspect, 0)
-        if embedding is not None:
-            own += 0.4 * likeness.leaning(embedding, key)
-        scores[key] = _on_scale(overall + own, m)
-    return scores
+    m = picture.measurements
+    merits, damage = _merits(m), _damage(m)
+    return {
+        key: _on_scale(seen + 0.4 * merits.get(DIMENSIONS[key].aspect, 0) - damage, _usable(m))
+        for key, seen in _seen(picture, genre).items()
+    }
+
+
+def by_embedding(picture: "Picture", genre: str) -> dict[str, float]:
+    """The scores of a Reviewer who has no measurements."""
+    return {key: _on_scale(1.3 * seen) for key, seen in _seen(picture, genre).items()}
 
 
 def technical(picture: "Picture") -> float:
@@ -51,7 +47,16 @@ def technical(picture: "Picture") -> float:
     standing = 0.8 * _clarity(m) - 0.6 * _damage(m) - gloom
     if picture.embedding is not None:
         standing += 0.9 * likeness.standing(picture.embedding, "quality")
-    return _on_scale(standing + 0.5, m)
+    return _on_scale(standing + 0.5, _usable(m))
+
+
+def _seen(picture: "Picture", genre: str) -> dict[str, float]:
+    embedding, keys = picture.embedding, GENRES[genre].dimensions
+    if embedding is None:
+        return dict.fromkeys(keys, 0.0)
+    appeal, quality = (likeness.standing(embedding, scale) for scale in ("appeal", "quality"))
+    overall = 0.9 * appeal + 0.15 * quality
+    return {key: overall + 0.5 * likeness.leaning(embedding, key) for key in keys}
 
 
 def _clarity(m: Measurements) -> float:
@@ -61,7 +66,7 @@ def _clarity(m: Measurements) -> float:
     from_noise = 4.5 * detail.noise * min(512 / max(m.width, m.height), 1)
     power = [max(bite**2 - from_noise**2, 0) for bite in detail.bite]
     strongest = sorted(power)[-7]
-    central = fmean(power[tile] for tile in tiles_in(_MIDDLE))
+    central = fmean(power[tile] for tile in tiles_in(MIDDLE))
     bite = min(math.log((strongest + 1) * (central + 1)) / 4 - math.log(22), 0.7)
 
     subject = sorted(range(len(power)), key=detail.interest.__getitem__)[-12:]
@@ -85,7 +90,12 @@ def _merits(m: Measurements) -> dict[Aspect, float]:
     return {"focus": focus, "light": light, "craft": (focus + light) / 2}
 
 
-def _on_scale(standing: float, m: Measurements) -> float:
+def _usable(m: Measurements) -> float:
+    """The share of the scale that is open to a blank or tiny picture."""
+    size = min(max(m.width, m.height) / TINY, 1)
+    return 0.2 if diagnosis.is_blank(m) else math.pow(size, 0.4)
+
+
+def _on_scale(standing: float, share: float = 1) -> float:
     """An S-curve, so that worse always scores lower and nothing piles up at either end."""
-    usable = 0.2 if diagnosis.is_blank(m) else min(max(m.width, m.height) / TINY, 1) ** 0.4
-    return round(usable * (0.5 + 9.2 / (1 + math.exp(-0.55 * standing - 0.45))), 1)
+    return round(share * (0.5 + 9.2 / (1 + math.exp(-0.55 * standing - 0.5))), 1)
