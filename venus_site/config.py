@@ -110,6 +110,10 @@ class Config(BaseSettings):
     """The most dollars that the whole site spends on models in a day."""
     user_daily_cap: Dollars | None = None
     """The most dollars that one user spends on models in a day."""
+    api_hook: str | None = None
+    """The dotted path of a function that sees each API request for a review of one photo."""
+    api_group_hook: str | None = None
+    """The same, for a series or a comparison."""
 
     public_url: Origin | None = None
     """The address at which people reach the site. With `https`, a TLS proxy is expected."""

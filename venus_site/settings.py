@@ -32,6 +32,8 @@ INSTALLED_APPS = [
     "venus_site.accounts",
     "uploads",
     "evaluations",
+    "evaluations.api",
+    "ninja",
     "channels",
     "django_htmx",
     "django.contrib.admin",

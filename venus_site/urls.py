@@ -14,5 +14,6 @@ urlpatterns = [
     path("", include("uploads.urls")),
     path("accounts/", include("venus_site.accounts.urls")),
     path("admin/", admin.site.urls),
+    path("api/", include("evaluations.api.urls")),
     path("favicon.ico", RedirectView.as_view(url=static("favicon.svg"))),
 ]

@@ -1,0 +1,1 @@
+"""The HTTP API: our own resources, and Venus Core's routes in `core`."""
