@@ -82,8 +82,8 @@ class Revise(Task[Revision]):
 
 
 class Arbitrate(Task[Arbitration]):
-    stage = "ruling"
-    seat = "arbiter"
+    stage: ClassVar[Stage] = "ruling"
+    seat: ClassVar[Seat] = "arbiter"
 
     genre: str
     proposal: Proposal

@@ -4,7 +4,6 @@ It never looks at the picture. It proves plumbing, and says nothing about any ph
 """
 
 import json
-import re
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from typing import Any
 
@@ -103,7 +102,7 @@ def _task(prompt: str) -> str:
 
 
 def _listed(label: str, task: str) -> list[str]:
-    return re.findall(rf"^{label}: (.*)", task, re.MULTILINE)[0].split(", ")
+    return task.partition(f"\n{label}: ")[2].partition("\n")[0].split(", ")
 
 
 def _reply(prompt: str, serious: bool) -> dict[str, Any]:

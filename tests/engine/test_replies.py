@@ -55,10 +55,22 @@ async def test_a_think_block_is_kept_as_reasoning(jury, picture):
         (proposal(1, 2, 3, 4, "nan"), "composition_focus.score"),
         (proposal(*[5] * 5, subtype="astro"), "subtype"),
         (proposal(*[5] * 5, seen=" "), "between 1 and 500"),
+        (proposal(*[5] * 5, seen="…"), "in place of the placeholder"),
         (GOOD[:-30], "no complete JSON"),
         ('{"a":' * 5000, "no complete JSON"),
     ],
-    ids=["missing", "unknown", "range", "boolean", "nan", "subtype", "blank", "unfinished", "deep"],
+    ids=[
+        "missing",
+        "unknown",
+        "range",
+        "boolean",
+        "nan",
+        "subtype",
+        "blank",
+        "echo",
+        "unfinished",
+        "deep",
+    ],
 )
 async def test_an_invalid_reply_is_sent_back_with_its_error(jury, picture, reply, problem):
     model, verdict = await first_proposal(jury, picture, reply, GOOD)

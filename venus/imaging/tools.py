@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from io import BytesIO
 from statistics import median
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from PIL import Image, ImageStat
 
@@ -148,13 +148,13 @@ def _lines(picture: Picture, region: Region) -> str:
 def _color(picture: Picture, region: Region) -> str:
     part = _part(picture, region).convert("RGB")
     part.thumbnail((96, 96))
-    swatches = sorted(part.quantize(4).convert("RGB").getcolors() or (), reverse=True)
+    swatches = cast(list[tuple[int, tuple[int, ...]]], part.quantize(4).convert("RGB").getcolors())
     return Phrase(
         "Mean red, green and blue: {mean}. Main colors: {palette}.",
         mean=" ".join(f"{channel:.0f}" for channel in ImageStat.Stat(part).mean),
         palette=", ".join(
             f"#{bytes(color).hex()} {count / (part.width * part.height):.0%}"
-            for count, color in swatches
+            for count, color in sorted(swatches, reverse=True)
         ),
     )
 

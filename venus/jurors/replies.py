@@ -40,6 +40,8 @@ def _words(most: int) -> AfterValidator:
     def check(text: str) -> str:
         if not 0 < len(line := one_line(text)) <= most:
             raise ValueError(f"write between 1 and {most} characters")
+        if not any(character.isalpha() for character in line):
+            raise ValueError("write words in place of the placeholder")
         return line
 
     return AfterValidator(check)

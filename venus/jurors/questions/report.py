@@ -41,7 +41,8 @@ def _advice(task: tasks.Advise, case: Case) -> Question:
     if case.habits:
         habits = f"Their habits, to take up if they show here: {quoted(case.habits)}\n"
     text = (
-        f"{_outcome(task.outcome, case)}\n{habits}Give the two changes that would help most, best first: "
+        f"{_outcome(task.outcome, case)}\n{habits}Give the two changes that would help most, "
+        "best first: "
         'each one concrete act, in about 25 words, unnumbered.\nReply: {"fixes":["…","…"]}'
     )
 
