@@ -78,6 +78,15 @@ def test_the_raw_formats_that_are_not_tiff_keep_exif_their_own_way():
         assert read_metadata(raw_exif(magic + make[4:]), None).make == "Canon"
 
 
+def test_fujifilm_and_panasonic_keep_exif_in_a_jpeg():
+    jpeg = saved(scene(16, 16), "JPEG", exif=BLOCK)
+    fujifilm = b"FUJIFILMCCD-RAW".ljust(84) + (100).to_bytes(4).ljust(16) + jpeg
+    panasonic = b"IIU\0\x08\0\0\0" + directory({0x2E: (1, jpeg)}, 8)
+
+    for data in (fujifilm, panasonic):
+        assert read_metadata(raw_exif(data), None) == EXPECTED
+
+
 def test_xmp_fills_in_for_exif():
     packet = xmp(
         't:Make="Other" t:Model="EOS R5" e:FNumber="28/10" e:ExposureTime="1/250" o:Lens="No" '

@@ -120,6 +120,14 @@ def test_a_tiff_that_lost_only_its_profile_would_show_wrong_colors():
     assert "is cut off" in refusal(data[:-100])
 
 
+def test_a_raw_that_tells_no_length_is_checked_by_unpacking():
+    # Olympus's header, for which the lengths in the tags are not trusted.
+    data = b"IIRO" + raw(scene(384, 256), dng=False)[4:]
+
+    assert open_photo(data).image().size == (384, 256)
+    assert "is cut off" in refusal(data[:-5000])
+
+
 def test_a_cut_raw_is_refused_although_its_preview_is_whole():
     data = raw(scene(384, 256), preview=scene(384, 256), dng=False)
 

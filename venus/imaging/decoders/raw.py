@@ -1,7 +1,6 @@
 """Camera RAW: the camera's own JPEG if it is of full size, else the sensor data, developed."""
 
 import math
-import zlib
 from io import BytesIO
 
 import numpy as np
@@ -19,7 +18,6 @@ from venus.imaging.decoders.tiff import fits
 from venus.imaging.exif import Exif
 from venus.imaging.ifd import Directory
 from venus.imaging.limits import check_pixels, cut_off, damaged, decoding
-from venus.imaging.metadata import Metadata
 from venus.imaging.raster import Raster, Size
 from venus.imaging.samples import array_raster
 
@@ -29,6 +27,7 @@ _FULL_SIZE = 0.02
 """By how much a preview's sides may differ from the picture's."""
 _LIFT = 0.75
 """Stops. Cameras expose the sensor low to save highlights, and lift their JPEGs by about this."""
+_PANASONIC_JPEG = 0x2E
 _CANON_UUID = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
 
 
@@ -43,11 +42,11 @@ class Raw(Decoder):
         with _opened(data) as raw:
             self._sizes = sizes = raw.sizes
             check_pixels(sizes.width, sizes.height)
-            self._preview = _preview(raw)
+            preview = _preview(raw)
         self._corner, self.size = _default_crop(sizes)
         self._shown = None
-        if self._preview and self._known_whole and _alike(self._preview.size, self.size):
-            self._shown, self.size = self._preview, self._preview.size
+        if preview and self._known_whole and _alike(preview.size, self.size):
+            self._shown, self.size = preview, preview.size
             if self.exif.says_adobe_rgb and Base.DNGVersion not in self.exif.image:
                 self._shown.exif = self.exif
         elif sizes.pixel_aspect != 1 or sizes.height > sizes.raw_height:
@@ -58,13 +57,6 @@ class Raw(Decoder):
     @property
     def orientation(self) -> int:
         return _ORIENTATIONS[self._sizes.flip % 8]
-
-    def metadata(self) -> Metadata:
-        """Fujifilm and Panasonic keep some or all of their EXIF in the preview."""
-        own = super().metadata()
-        if not self._preview:
-            return own
-        return self._preview.metadata().model_copy(update={k: v for k, v in own if v})
 
     def image(self, size: Size) -> Image.Image:
         return self._shown.image(size) if self._shown else super().image(size)
@@ -80,12 +72,13 @@ class Raw(Decoder):
         """With a fixed exposure: brightening each photo to taste would hide underexposure."""
         baseline = next(filter(math.isfinite, self.exif.image.numbers(Base.BaselineExposure)), 0)
         with _opened(self.data) as raw:
+            _unpack(raw)
             # Some of LibRaw's unpackers read past the end in silence. More data would show that.
             if not self._known_whole:
                 with _opened(self.data + bytes(range(1, 65))) as longer:
-                    if _sensor_checksum(raw) != _sensor_checksum(longer):
+                    _unpack(longer)
+                    if not np.array_equal(raw.raw_image, longer.raw_image):
                         raise cut_off()
-            _unpack(raw)
             if not raw.raw_image.any():  # What LibRaw leaves of data that it cannot make out.
                 raise damaged()
             return raw.postprocess(
@@ -110,11 +103,6 @@ def _unpack(raw: rawpy.RawPy) -> None:
         raw.unpack()
     except rawpy.LibRawIOError as error:
         raise cut_off() from error
-
-
-def _sensor_checksum(raw: rawpy.RawPy) -> int:
-    _unpack(raw)
-    return zlib.crc32(raw.raw_image.tobytes())
 
 
 def _check_lengths(data: bytes) -> bool:
@@ -147,7 +135,16 @@ def raw_exif(data: bytes) -> Exif:
                 return Exif(*(Directory(bytes(found.get(b"CMT%d" % n, b""))) for n in (1, 2, 4)))
     if data.startswith(b"\0MRM"):
         return Exif.read(data[: 2**20].partition(b"\0TTW")[2][4:])
+    # Fujifilm and Panasonic keep the whole of their EXIF only in an embedded JPEG.
+    if data.startswith(b"FUJIFILM"):
+        return _jpeg_exif(data[int.from_bytes(data[84:88]) :][: 2**20])
+    if data.startswith(b"IIU") and (jpeg := Directory(data).raw(_PANASONIC_JPEG)):
+        return _jpeg_exif(jpeg)
     return Exif.read(data)
+
+
+def _jpeg_exif(jpeg: bytes) -> Exif:
+    return Exif.read(jpeg.partition(b"Exif\0\0")[2])
 
 
 def _preview(raw: rawpy.RawPy) -> Jpeg | None:
