@@ -11,7 +11,9 @@ admin.site.site_header = admin.site.site_title = gettext_lazy("Venus")
 
 urlpatterns = [
     path("", include("evaluations.urls")),
+    path("", include("evaluations.sharing.urls")),
     path("", include("uploads.urls")),
+    path("contests/", include("contests.urls")),
     path("accounts/", include("venus_site.accounts.urls")),
     path("admin/", admin.site.urls),
     path("api/", include("evaluations.api.urls")),
