@@ -6,12 +6,12 @@ from contextlib import aclosing
 from typing import Any
 from urllib.parse import parse_qsl
 
-from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import translation
 
+from evaluations.database import in_database
 from evaluations.display.page import LivePanels, page_context, stamp, stored_progress
 from evaluations.models import Review
 from evaluations.progress import Progress
@@ -30,7 +30,7 @@ class ReviewConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         self._user: Any = self.scope["user"]
         self._review_id = self.scope["url_route"]["kwargs"]["review_id"]
-        if await self._read_stamp() is None:
+        if await in_database(self._read_stamp) is None:
             await self.close()
             return
         query = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
@@ -53,7 +53,7 @@ class ReviewConsumer(AsyncWebsocketConsumer):
                     if batch:
                         if fragments := self._advance(batch):
                             await self.send(fragments)
-                    elif current := await self._read_stamp():
+                    elif current := await in_database(self._read_stamp):
                         # Sent even if empty: the page takes silence for a lost connection.
                         await self.send(await self._refresh(current) or " ")
                     else:
@@ -77,7 +77,7 @@ class ReviewConsumer(AsyncWebsocketConsumer):
             return ""
         # A page that has just loaded keeps its body, with whatever the reader has opened in it.
         shown, self._page_stamp = self._page_stamp, None
-        review, self._progress = await self._load()
+        review, self._progress = await in_database(self._load)
         self._stamp = stamp(review.state, review.run, review.version_id)
         self._panels = LivePanels(review) if review.is_open else None
         fragments = ""
@@ -88,7 +88,6 @@ class ReviewConsumer(AsyncWebsocketConsumer):
             fragments += render_to_string("evaluations/_body.html", context)
         return fragments + (self._panels.changes(self._progress) if self._panels else "")
 
-    @database_sync_to_async
     def _read_stamp(self) -> str | None:
         """None for anyone but the owner, and once the review is deleted or they sign out."""
         session = self.scope["session"]
@@ -98,7 +97,6 @@ class ReviewConsumer(AsyncWebsocketConsumer):
         row = own.values_list("state", "run", "version_id").first()
         return stamp(*row) if row else None
 
-    @database_sync_to_async
     def _load(self) -> tuple[Review, Progress]:
         review = reviews_owned_by(self._user.pk).get(pk=self._review_id)
         return review, stored_progress(review)

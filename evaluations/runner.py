@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from channels.db import database_sync_to_async
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from evaluations import services
+from evaluations.database import in_database
 from evaluations.models import Review
 from evaluations.relay import Relay
 from evaluations.spending import spending_check, spending_record
@@ -69,7 +70,7 @@ class Run:
                 return True
             return False
 
-        written: bool = await database_sync_to_async(if_current)()
+        written = await in_database(if_current)
         if not written:
             self.relay.halt()
         return written
@@ -92,9 +93,10 @@ class Run:
             why = Phrase("A worker took it up.")
             services.review_move(review=review, to=State.REGISTERED, by=None, why=why)
         review.photos = [frame.photo for frame in review.frames.select_related("photo")]
-        # The jury may have been changed since the review was asked for.
-        if review.request_key != (key := services.request_key(review)):
-            Review.objects.filter(pk=review.pk).update(request_key=key)
+        # The jury may have been changed since the review was asked for. And a database that
+        # takes no writes is found out here, before any model is paid.
+        review.request_key, review.changed_at = services.request_key(review), timezone.now()
+        review.save(update_fields=["request_key", "changed_at"])
         self._review = review
         self._transcript = StoredTranscript(review, self)
 
@@ -132,8 +134,8 @@ class StoredTranscript(Transcript):
     async def append(self, entry: Turn | Incident) -> None:
         # A call that was made is paid for, even if its review has just been canceled.
         if entry.usage.cost != 0:
-            await database_sync_to_async(spending_record)(
-                user_id=self._owner_id, cost=entry.usage.cost
+            await in_database(
+                lambda: spending_record(user_id=self._owner_id, cost=entry.usage.cost)
             )
         await self._run.write(lambda review: services.transcript_append(review=review, entry=entry))
         await super().append(entry)

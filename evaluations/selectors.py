@@ -1,6 +1,6 @@
 from django.db.models import Prefetch, QuerySet
 
-from evaluations.models import Frame, Review
+from evaluations.models import Frame, Review, VerdictVersion
 from venus.transcript import Turn
 
 
@@ -13,6 +13,13 @@ def with_photos(reviews: QuerySet[Review]) -> QuerySet[Review]:
 def reviews_owned_by(user_id: int) -> QuerySet[Review]:
     """The one way from a request to a review, so that a stranger finds nothing."""
     return with_photos(Review.objects.filter(owner_id=user_id))
+
+
+def review_history(user_id: int) -> QuerySet[Review]:
+    """Newest first, without the verdicts' text. With no join, far pages are quick too."""
+    summaries = Prefetch("version", VerdictVersion.objects.defer("data"))
+    reviews = reviews_owned_by(user_id).select_related(None).prefetch_related(summaries)
+    return reviews.order_by("-created_at")
 
 
 def review_turns(review: Review) -> list[Turn]:

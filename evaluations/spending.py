@@ -4,6 +4,7 @@ import logging
 from datetime import date
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import Avg, F, Sum
 from django.utils import timezone
 
@@ -19,6 +20,7 @@ class CapReached(Refused):
     """Today's money is spent."""
 
 
+@transaction.atomic
 def spending_record(*, user_id: int, cost: float | None) -> None:
     if cost:
         day, _ = Spending.objects.get_or_create(user_id=user_id, day=_today())

@@ -19,7 +19,7 @@ from evaluations.display.labels import reader_language, said
 from evaluations.display.page import page_context, stamp, stored_progress
 from evaluations.forms import EACH, ReviewForm
 from evaluations.models import Review
-from evaluations.selectors import reviews_owned_by
+from evaluations.selectors import review_history, reviews_owned_by
 from venus.errors import Refused
 
 PAGE_SIZE = 24
@@ -58,7 +58,7 @@ def review(request: HttpRequest, review_id: UUID) -> HttpResponse:
 @login_required
 @never_cache
 def history(request: HttpRequest) -> HttpResponse:
-    reviews = reviews_owned_by(_user(request).pk).defer("version__data").order_by("-created_at")
+    reviews = review_history(_user(request).pk)
     page = Paginator(reviews, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"page": page, "running": [review for review in page if review.is_open]}
     return render(request, "evaluations/history.html", context)

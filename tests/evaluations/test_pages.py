@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from evaluations import urls
+from evaluations import services, urls
 from evaluations.display.plates import Plate, camera_settings
 from evaluations.display.report import Report
 from evaluations.models import Review
@@ -222,7 +222,10 @@ def test_history_takes_the_same_queries_however_long_it_is(visit, finished, star
         visit.get(reverse("history"))
     queries = len(short)
     for number in range(30):
-        start(note=str(number))
+        review = start(note=str(number))
+        if number % 2:
+            services.verdict_append(review=review, verdict=finished.version.verdict, author=None)
+            Review.objects.filter(pk=review.pk).update(state="finalized")
 
     with CaptureQueriesContext(connection) as long:
         first = visit.get(reverse("history")).text

@@ -1,4 +1,5 @@
 import pytest
+from django.db import OperationalError
 
 from evaluations import services
 from evaluations.models import Review, Spending
@@ -99,6 +100,21 @@ def test_a_bug_fails_the_review_without_showing_its_details(start, run, monkeypa
     assert review.state == State.FAILED
     assert "secret" in caplog.text
     assert "secret" not in review.failure_message
+
+
+def test_a_connection_that_was_dropped_fails_no_review(start, run, monkeypatch):
+    append, faults = services.transcript_append, [OperationalError("server closed the connection")]
+
+    def drop_once(**entry):
+        append(**entry)
+        if faults:
+            raise faults.pop()
+
+    monkeypatch.setattr(services, "transcript_append", drop_once)
+
+    review = run(start())
+
+    assert review.entries.count() == len(review.version.verdict.transcript)
 
 
 def test_a_review_canceled_in_the_queue_never_runs(start, run, owner, model):
