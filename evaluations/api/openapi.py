@@ -46,7 +46,7 @@ _IDEMPOTENCY_KEY = {
 
 def answers(media_type: str | None = None) -> dict[str, Any]:
     """A route's `openapi_extra`. With no `media_type`, its `response` describes success."""
-    success = {200: {"content": {media_type: {}}}} if media_type else {}
+    success: dict[int, Any] = {200: {"content": {media_type: {}}}} if media_type else {}
     return {"responses": success | FAILS}
 
 

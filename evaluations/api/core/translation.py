@@ -50,13 +50,14 @@ class Translation:
         self._began = time.monotonic()
         self._ahead = [stage for stage in ROLES if stage != "genre" or not submission.genre]
         self._process: Json = {}
-        self._called = False
+        self._revised = self._called = False
         self._reasoning = ""
         self._partial: Json = {}
 
     def advance(self, progress: Progress, verdict: Verdict | None = None) -> Iterator[Json]:
         speeches = [s for s in progress.speeches.values() if s.slot.part != REVERSED]
         begun = {speech.slot.stage for speech in speeches}
+        self._revised |= "revision" in begun
         roles = Roles(
             turns=[speech.turn for speech in speeches if speech.turn],
             asked_genre=self._submission.genre,
@@ -64,9 +65,12 @@ class Translation:
             photos=len(self._submission.photos),
             per_image=self._submission.photo_notes,
             language=self._language,
-            revised="revision" in begun or "revision" in self._process,
+            revised=self._revised,
             verdict=verdict,
         )
+        passed = (stage for stage, role in ROLES.items() if role.key in self._process)
+        if not all(turns_at(stage, roles.turns) for stage in passed):
+            return  # A resumed run is still going over what has been told.
         while self._ahead:
             stage = self._ahead[0]
             if stage == "revision" and not roles.revised:
