@@ -15,6 +15,7 @@ urlpatterns = [
     path("", include("uploads.urls")),
     path("contests/", include("contests.urls")),
     path("accounts/", include("venus_site.accounts.urls")),
+    path("", include("evaluations.editors.urls")),  # Before the admin, whose last route takes all.
     path("admin/", admin.site.urls),
     path("api/", include("evaluations.api.urls")),
     path("favicon.ico", RedirectView.as_view(url=static("favicon.svg"))),

@@ -7,8 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-EDITORS = "Editors"
-"""The group whose members work the editors' queue."""
+from evaluations.editors import EDITORS
 
 
 class UserManager(BaseUserManager["User"]):

@@ -12,10 +12,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from evaluations.editors import EDITORS
 from uploads.services import photos_delete_all
 from uploads.services.quota import lock_account
 from venus.errors import Refused
-from venus_site.accounts.models import EDITORS, ApiToken, SignInLink, User
+from venus_site.accounts.models import ApiToken, SignInLink, User
 
 SIGN_IN_LIFE = timedelta(days=1)
 INVITATION_LIFE = timedelta(days=7)

@@ -1,0 +1,40 @@
+"""What a review's owner is told of the editors."""
+
+from dataclasses import dataclass
+
+from evaluations.editors.changes import Changes, changes_between
+from evaluations.editors.models import Act, QueueItem, Reason
+from evaluations.editors.selectors import editors_for, open_item
+from evaluations.models import Review
+
+_STEPPING_IN = (Act.Kind.STRUCK, Act.Kind.REPLACED, Act.Kind.SENT_BACK)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    item: QueueItem | None
+    staffed: bool
+    """Someone other than the owner could decide it."""
+    decision: Act | None
+    changes: Changes | None
+    steps: list[Act]
+
+    @property
+    def withdrawable(self) -> bool:
+        return bool(self.item and self.item.reasons == [Reason.ASKED])
+
+
+def outcome_of(review: Review) -> Outcome:
+    acts = list(review.acts.all())
+    version = review.version if review.is_judged else None
+    decision = next((act for act in acts if version and act.version_id == version.pk), None)
+    changes = None
+    if version and decision and (before := review.versions.filter(pk__lt=version.pk).last()):
+        changes = changes_between(before.verdict, version.verdict)
+    return Outcome(
+        item=open_item(review),
+        staffed=editors_for(review).exists(),
+        decision=decision,
+        changes=changes,
+        steps=[act for act in acts if act.kind in _STEPPING_IN],
+    )

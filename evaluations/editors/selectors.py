@@ -1,0 +1,58 @@
+"""Who may see what. Every page of the queue starts from here."""
+
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from evaluations.editors import EDITORS
+from evaluations.editors.models import Act, BlindScore, QueueItem
+from evaluations.models import Review
+from evaluations.states import State
+
+
+def editors() -> QuerySet[Any]:
+    return get_user_model().objects.filter(is_active=True, groups__name=EDITORS)
+
+
+def editors_for(review: Review) -> QuerySet[Any]:
+    """All but its owner and those who recused themselves."""
+    recused = Act.objects.filter(review=review, kind=Act.Kind.RECUSED).values("by")
+    return editors().exclude(pk=review.owner_id).exclude(pk__in=recused)
+
+
+def open_items() -> QuerySet[QueueItem]:
+    canceled = Review.objects.filter(state=State.CANCELLED)
+    return QueueItem.objects.filter(closed_at=None).exclude(review__in=canceled)
+
+
+def open_item(review: Review) -> QueueItem | None:
+    return QueueItem.objects.filter(review=review, closed_at=None).first()
+
+
+def queue_of(editor: Any) -> QuerySet[QueueItem]:
+    """Oldest first. Their own photos are in it only if the site has no other editor."""
+    recused = Act.objects.filter(by=editor, kind=Act.Kind.RECUSED).values("review")
+    items = open_items().exclude(review__in=recused).order_by("added_at", "pk")
+    return items.exclude(owner=editor) if editors().exclude(pk=editor.pk).exists() else items
+
+
+def free_for(editor: Any, items: QuerySet[QueueItem]) -> QuerySet[QueueItem]:
+    held = QueueItem.objects.filter(claimed_by__isnull=False, claimed_until__gt=timezone.now())
+    return items.exclude(pk__in=held.exclude(claimed_by=editor))
+
+
+def may_decide(user: Any, review: Review) -> bool:
+    """Of a review that is in the queue. Its owner may only if nobody else can."""
+    others = editors_for(review)
+    return not others.exists() if user.pk == review.owner_id else others.filter(pk=user.pk).exists()
+
+
+def blind_score(review: Review, editor: Any) -> BlindScore | None:
+    return BlindScore.objects.filter(review=review, editor=editor).first()
+
+
+def decision_on(review: Review) -> Act | None:
+    """The act that made the verdict that stands, or None while that is the jury's."""
+    return Act.objects.filter(version_id=review.version_id).first() if review.version_id else None
