@@ -6,6 +6,7 @@ from contextlib import aclosing
 from typing import Any
 from urllib.parse import parse_qsl
 
+from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.template.loader import render_to_string
@@ -77,15 +78,9 @@ class ReviewConsumer(AsyncWebsocketConsumer):
             return ""
         # A page that has just loaded keeps its body, with whatever the reader has opened in it.
         shown, self._page_stamp = self._page_stamp, None
-        review, self._progress = await in_database(self._load)
+        review, self._progress, fragments = await self._load(shown)
         self._stamp = stamp(review.state, review.run, review.version_id)
         self._panels = LivePanels(review) if review.is_open else None
-        fragments = ""
-        if shown != self._stamp:
-            context = page_context(review, self._progress)
-            context["csrf_token"] = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME)
-            fragments = render_to_string("evaluations/_stages.html", context)
-            fragments += render_to_string("evaluations/_body.html", context)
         return fragments + (self._panels.changes(self._progress) if self._panels else "")
 
     def _read_stamp(self) -> str | None:
@@ -97,6 +92,14 @@ class ReviewConsumer(AsyncWebsocketConsumer):
         row = own.values_list("state", "run", "version_id").first()
         return stamp(*row) if row else None
 
-    def _load(self) -> tuple[Review, Progress]:
+    @database_sync_to_async
+    def _load(self, shown: str | None) -> tuple[Review, Progress, str]:
+        """With the page's body, unless that is `shown`. Its templates may query the database."""
         review = reviews_owned_by(self._user.pk).get(pk=self._review_id)
-        return review, stored_progress(review)
+        progress = stored_progress(review)
+        if shown == stamp(review.state, review.run, review.version_id):
+            return review, progress, ""
+        csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME)
+        context = page_context(review, progress) | {"user": self._user, "csrf_token": csrf_token}
+        parts = ("evaluations/_stages.html", "evaluations/_body.html")
+        return review, progress, "".join(render_to_string(part, context) for part in parts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import Context
 from typing import TypeVar
 
 from asgiref.sync import sync_to_async
@@ -27,4 +28,5 @@ async def in_database(work: Callable[[], T]) -> T:
             connection.close()
             return work()
 
-    return await sync_to_async(connected, thread_sensitive=False, executor=_thread)()
+    # Outside the caller's context, since DBOS lets nothing be enqueued from within a step.
+    return await sync_to_async(Context().run, thread_sensitive=False, executor=_thread)(connected)

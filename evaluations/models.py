@@ -29,6 +29,11 @@ class Review(models.Model):
     language = models.CharField(max_length=16)
     note = models.TextField(blank=True)
     context = models.JSONField(default=dict, blank=True)
+    brief = models.JSONField(null=True, blank=True)
+    """A `venus.brief.Brief`: given, or drafted from `brief_words` when the review first runs."""
+    brief_words = models.TextField(blank=True)
+    batch = models.CharField(max_length=64, blank=True, db_index=True)
+    """Names the contest that it is part of. Blank for an ordinary review."""
     request_key = models.CharField(max_length=64, db_index=True)
     """The same for identical requests to the same jury."""
 
@@ -39,7 +44,12 @@ class Review(models.Model):
     version = models.OneToOneField(
         "VerdictVersion", models.SET_NULL, null=True, blank=True, related_name="+"
     )
-    """The latest."""
+    """The latest. It stands while an appeal is heard."""
+    appealing = models.BooleanField(default=False)
+    grounds = models.TextField(blank=True)
+    """Of the latest appeal."""
+    fixes = models.JSONField(null=True, blank=True)
+    """The edits that were tried and helped, as `Fix` data. None until they have been tried."""
 
     created_at = models.DateTimeField(default=timezone.now)
     queued_at = models.DateTimeField(default=timezone.now)
@@ -47,7 +57,7 @@ class Review(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["owner", "-created_at"], name="review_history"),
+            models.Index(fields=["owner", "batch", "-created_at"], name="review_history"),
             models.Index(fields=["state", "changed_at"], name="review_waiting"),
         ]
 
@@ -69,6 +79,14 @@ class Review(models.Model):
     @property
     def is_judged(self) -> bool:
         return self.state in JUDGED
+
+    @property
+    def may_appeal(self) -> bool:
+        """Once, so that nobody can ask until the score suits, and never over a person's word."""
+        version = self.version if self.is_judged and not self.batch else None
+        if version is None or version.author_id or self.group == "compare":
+            return False
+        return version.verdict.appeal is None
 
     @property
     def failure_message(self) -> str:

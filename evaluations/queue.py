@@ -1,10 +1,14 @@
-"""The way onto the queue. `evaluations.worker` takes reviews off it."""
+"""The way onto the queues. `evaluations.worker` takes reviews off them."""
 
 from uuid import UUID
 
 from dbos import DBOS, SetWorkflowID
 
-QUEUE = "reviews"
+from evaluations.models import Review
+
+SINGLES = "reviews"
+BATCHES = "batches"
+"""Apart, so that nobody's one review waits behind a contest."""
 
 
 @DBOS.workflow(name="review")
@@ -30,6 +34,7 @@ def workflow_id(review_id: UUID, run: int) -> str:
 
 def review_enqueue(review_id: UUID, run: int) -> None:
     """Safe to repeat: the queue takes each run of a review once."""
+    queue = SINGLES if Review.objects.filter(pk=review_id, batch="").exists() else BATCHES
     with SetWorkflowID(workflow_id(review_id, run)):
-        DBOS.enqueue_workflow(QUEUE, review_workflow, review_id, run)
-    DBOS.wake_queue(QUEUE)
+        DBOS.enqueue_workflow(queue, review_workflow, review_id, run)
+    DBOS.wake_queue(queue)

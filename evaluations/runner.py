@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from typing import Any
+from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
@@ -11,21 +11,21 @@ from django.db import transaction
 from django.utils import timezone
 
 from evaluations import services
+from evaluations.cases import case_of, embeddings_keep
 from evaluations.database import in_database
 from evaluations.models import Review
 from evaluations.relay import Relay
 from evaluations.spending import spending_check, spending_record
 from evaluations.states import CHANGES, OPEN, STATE_OF_STAGE, State
-from uploads.services import photo_picture
-from venus.case import Case
 from venus.errors import VenusError
 from venus.events import Event, StageStarted
+from venus.flows.standing import REVERSED
 from venus.text import Phrase
 from venus.transcript import Incident, Transcript, Turn
-from venus.verdict import Verdict
 
 logger = logging.getLogger(__name__)
 
+TOGETHER = timedelta(seconds=30)
 UNEXPECTED = Phrase(
     "Something went wrong inside Venus. Your photo is kept, so you can try again. "
     "If it happens again, the server's log has the details."
@@ -44,15 +44,12 @@ class Run:
         self.review_id = review_id
         self.number = number
         self.relay = relay
-        self._states: set[State] = {State.REGISTERED}
+        self._state = State.REGISTERED
         self._moves: list[asyncio.Task[bool]] = []
 
     async def complete(self) -> None:
         try:
-            verdict = await self._judge()
-            if verdict is not None:
-                await self.relay.flush()
-                await self.write(lambda r: services.review_conclude(review=r, verdict=verdict))
+            await self._judge()
         except VenusError as error:
             await self._fail(error.message)
         except Exception:
@@ -75,17 +72,49 @@ class Run:
             self.relay.halt()
         return written
 
-    async def _judge(self) -> Verdict | None:
+    async def _judge(self) -> None:
         if not await self.write(self._begin):
-            return None
-        case = await asyncio.to_thread(_case, self._review)
+            return
+        review, engine = self._review, settings.VENUS_ENGINE
+        if review.brief_words and not review.brief:
+            await self._draft_brief()
+        case = await case_of(review)
+        hearing = {"transcript": self._transcript, "on_event": self._hear}
         try:
-            verdict: Verdict = await settings.VENUS_ENGINE.judge(
-                case, transcript=self._transcript, on_event=self._hear
-            )
+            if self._appealed:
+                verdict = await engine.appeal(case, self._appealed, review.grounds, **hearing)
+            else:
+                verdict = await engine.judge(case, **hearing)
         finally:
             await asyncio.gather(*self._moves)
-        return verdict
+
+        def conclude(current: Review) -> None:
+            embeddings_keep(review.photos, case.pictures)
+            services.review_conclude(review=current, verdict=verdict)
+
+        await self.relay.flush()
+        await self.write(conclude)
+
+    async def _draft_brief(self) -> None:
+        review = self._review
+        draft = await settings.VENUS_ENGINE.draft_brief(
+            review.brief_words, language=review.language, transcript=self._transcript
+        )
+
+        def keep(current: Review) -> None:
+            # Photos that were sent in together are held to one draft: the first to be finished.
+            together = Review.objects.filter(
+                owner_id=review.owner_id,
+                batch=review.batch,
+                created_at__range=(review.created_at - TOGETHER, review.created_at + TOGETHER),
+                brief_words=review.brief_words,
+                brief__isnull=False,
+            )
+            first = together.values_list("brief", flat=True).first()
+            current.brief = review.brief = first or draft.stored()
+            current.save(update_fields=["brief"])
+
+        await self.write(keep)
 
     def _begin(self, review: Review) -> None:
         if review.state == State.SUBMITTED:
@@ -98,19 +127,20 @@ class Run:
         review.request_key, review.changed_at = services.request_key(review), timezone.now()
         review.save(update_fields=["request_key", "changed_at"])
         self._review = review
+        self._appealed = review.version.verdict if review.appealing and review.version else None
         self._transcript = StoredTranscript(review, self)
 
     def _hear(self, event: Event) -> None:
         self.relay.hear(event)
-        if isinstance(event, StageStarted):
+        if isinstance(event, StageStarted) and not event.slot.part.startswith(REVERSED):
             state = STATE_OF_STAGE.get(event.slot.stage)
-            if state and state not in self._states:
-                self._states.add(state)
+            if state and state != self._state:
+                self._state = state
                 self._moves.append(asyncio.create_task(self._advance(state, event)))
 
     async def _advance(self, state: State, event: StageStarted) -> bool:
         def advance(review: Review) -> None:
-            # A resumed run passes again through stages that the review has left behind.
+            # A resumed run may be in this state already.
             if state in CHANGES[review.state]:
                 why = Phrase("The {stage} stage began.", stage=event.slot.stage)
                 services.review_move(review=review, to=state, by=None, why=why)
@@ -119,7 +149,7 @@ class Run:
 
     async def _fail(self, why: str) -> None:
         await self.write(
-            lambda review: services.review_move(review=review, to=State.FAILED, by=None, why=why)
+            lambda review: services.review_stop(review=review, to=State.FAILED, by=None, why=why)
         )
 
 
@@ -139,16 +169,3 @@ class StoredTranscript(Transcript):
             )
         await self._run.write(lambda review: services.transcript_append(review=review, entry=entry))
         await super().append(entry)
-
-
-def _case(review: Review) -> Case:
-    asked: dict[str, Any] = {"group": review.group or None, "depth": review.depth}
-    return Case(
-        pictures=tuple(photo_picture(photo) for photo in review.photos),
-        genre=review.genre or None,
-        photo_notes=review.photo_notes,
-        note=review.note,
-        context=review.context,
-        language=review.language,
-        **asked,
-    )

@@ -1,6 +1,8 @@
 from django.db.models import Prefetch, QuerySet
 
 from evaluations.models import Frame, Review, VerdictVersion
+from evaluations.signals import briefs_wanted
+from venus.brief import Brief
 from venus.transcript import Turn
 
 
@@ -19,7 +21,12 @@ def review_history(user_id: int) -> QuerySet[Review]:
     """Newest first, without the verdicts' text. With no join, far pages are quick too."""
     summaries = Prefetch("version", VerdictVersion.objects.defer("data"))
     reviews = reviews_owned_by(user_id).select_related(None).prefetch_related(summaries)
-    return reviews.order_by("-created_at")
+    return reviews.filter(batch="").order_by("-created_at")
+
+
+def saved_briefs(user_id: int) -> list[tuple[str, Brief]]:
+    answers = briefs_wanted.send(Review, owner_id=user_id)
+    return [titled for _, briefs in answers for titled in briefs]
 
 
 def review_turns(review: Review) -> list[Turn]:

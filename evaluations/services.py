@@ -14,10 +14,12 @@ from django.utils import timezone
 from evaluations import relay
 from evaluations.models import Frame, Review, StateChange, TranscriptEntry, VerdictVersion
 from evaluations.queue import review_enqueue
+from evaluations.signals import review_ended
 from evaluations.spending import spending_check
 from evaluations.states import CHANGES, JUDGED, OPEN, STOPPED, State
 from uploads.models import Photo
-from venus.case import Depth, Group, check_request
+from venus.brief import MAX_BRIEF, Brief
+from venus.case import Depth, Group, check_appeal, check_request
 from venus.errors import Refused
 from venus.genres import genre_named
 from venus.text import Phrase, dump_text
@@ -43,14 +45,21 @@ def review_start(
     note: str = "",
     context: dict[str, Any] | None = None,
     language: str = "en",
+    brief: Brief | None = None,
+    brief_words: str = "",
+    batch: str = "",
     fresh: bool = False,
 ) -> Started:
     """Queues a review, or raises `Refused`. With `fresh`, a stored verdict will not do."""
-    note = note.replace("\r\n", "\n").strip()
+    note, brief_words = _typed(note), _typed(brief_words)
     genre = genre_named(genre).key if genre else None
     check_request(
         photos=len(photos), genre=genre, group=group, note=note, language=language, depth=depth
     )
+    if (brief or brief_words) and group == "compare":
+        raise Refused(Phrase("A comparison takes no brief. Review each photo against it."))
+    if len(brief_words) > MAX_BRIEF:
+        raise Refused(Phrase("A brief has at most {most:,} characters.", most=MAX_BRIEF))
     if any(photo.owner_id != by.pk for photo in photos):
         raise Refused(Phrase("You can only ask for a review of your own photos."))
     if len(set(photos)) < len(photos):
@@ -65,6 +74,9 @@ def review_start(
         note=note,
         context=context or {},
         language=language,
+        brief=brief.stored() if brief else None,
+        brief_words=brief_words,
+        batch=batch,
     )
     review.photos = list(photos)
     review.request_key = request_key(review)
@@ -98,6 +110,8 @@ def review_repeat(*, review: Review, genre: str | None = None) -> Started:
         note=review.note,
         context=review.context,
         language=review.language,
+        brief=Brief.model_validate(review.brief) if review.brief else None,
+        brief_words=review.brief_words,
         fresh=genre is None,
         **asked,
     )
@@ -108,7 +122,35 @@ def review_cancel(*, review: Review, by: AbstractBaseUser) -> None:
     """Closes the model's connection. A review that has just ended is left as it is."""
     review_lock(review)
     if review.is_open:
-        review_move(review=review, to=State.CANCELLED, by=by, why=Phrase("It was canceled."))
+        review_stop(review=review, to=State.CANCELLED, by=by, why=Phrase("It was canceled."))
+
+
+@transaction.atomic
+def review_stop(*, review: Review, to: State, by: AbstractBaseUser | None, why: str) -> None:
+    """Ends a run that has no verdict. After an appeal, the verdict before it stands."""
+    if not review.appealing:
+        review_move(review=review, to=to, by=by, why=why)
+        return
+    before = State(review.changes.filter(state__in=JUDGED).latest("pk").state)
+    unheard = Phrase("The appeal was not heard. {why}", why=why)
+    review_move(review=review, to=before, by=by, why=unheard)
+    review.failure = dump_text(unheard)
+    review.save(update_fields=["failure"])
+
+
+@transaction.atomic
+def review_appeal(*, review: Review, by: AbstractBaseUser, grounds: str) -> None:
+    """Has the verdict heard again, as a new run on the same transcript. A repeat counts once."""
+    grounds = _typed(grounds)
+    check_appeal(group=review.group or None, grounds=grounds)
+    review_lock(review)
+    if review.appealing:
+        return
+    if not review.may_appeal:
+        raise Refused(Phrase("A verdict can be appealed once, and not after an editor's decision."))
+    review_requeue(review=review, by=by, why=Phrase("The verdict was appealed."))
+    review.appealing, review.grounds = True, grounds
+    review.save(update_fields=["appealing", "grounds"])
 
 
 @transaction.atomic
@@ -146,23 +188,23 @@ def reviews_delete_with(*, photo: Photo) -> None:
 
 def review_lock(review: Review) -> None:
     """Brings `review` up to date, and holds it until the transaction ends."""
-    review.refresh_from_db(
-        fields=["state", "run", "version"], from_queryset=Review.objects.select_for_update()
-    )
+    fields = ["state", "run", "version", "appealing"]
+    review.refresh_from_db(fields=fields, from_queryset=Review.objects.select_for_update())
 
 
 @transaction.atomic
 def review_move(*, review: Review, to: State, by: AbstractBaseUser | None, why: str) -> None:
     """The one way to change state. It is recorded, and watchers hear of it once it is stored."""
     review_lock(review)
-    if to not in CHANGES[review.state]:
+    if to not in CHANGES[review.state] or (to in JUDGED and not review.version_id):
         raise Refused(
             Phrase("A review that is {old} cannot become {new}.", old=review.state, new=to.value)
         )
     was_open = review.is_open
     review.state, review.changed_at = to, timezone.now()
     review.failure = dump_text(why) if to == State.FAILED else None
-    review.save(update_fields=["state", "changed_at", "failure"])
+    review.appealing &= to not in JUDGED
+    review.save(update_fields=["state", "changed_at", "failure", "appealing"])
     StateChange.objects.create(
         review=review,
         state=to,
@@ -170,8 +212,10 @@ def review_move(*, review: Review, to: State, by: AbstractBaseUser | None, why: 
         why=dump_text(why),
         at=review.changed_at,
     )
-    if was_open and not review.is_open and by is not None:
-        _on_commit(relay.halt, review.pk, review.run)
+    if was_open and not review.is_open:
+        if by is not None:
+            _on_commit(relay.halt, review.pk, review.run)
+        _on_commit(lambda: review_ended.send_robust(Review, review=review))
     # While a review runs, its events tell watchers more than its state would.
     if not (was_open and review.is_open):
         _on_commit(relay.announce, review.pk)
@@ -220,10 +264,14 @@ def request_key(review: Review) -> str:
         str(review.owner_id),
         [str(photo.pk) for photo in review.photos],
         [review.group, review.photo_notes, review.genre, review.depth, review.language],
-        [review.note, review.context],
+        [review.note, review.context, review.brief_words or review.brief, review.batch],
         settings.VENUS_ENGINE.fingerprint,
     ]
     return hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
+
+
+def _typed(text: str) -> str:
+    return text.replace("\r\n", "\n").strip()
 
 
 def _on_commit(tell: Callable[..., None], *args: object) -> None:

@@ -26,14 +26,17 @@ WORKING = (
     State.DEBATING,
     State.DECIDING,
 )
-"""In order. A flow may skip some, but never goes back."""
+"""In order. A flow may skip some, and goes back only to call on more jurors."""
 OPEN = (State.SUBMITTED, *WORKING)
 JUDGED = (State.AWAITING_EDITOR, State.FINALIZED)
 STOPPED = (State.CANCELLED, State.FAILED)
 
 CHANGES: dict[str, set[State]] = {
-    State.SUBMITTED: {State.REGISTERED, *STOPPED},
-    **{state: {*WORKING[index + 1 :], *JUDGED, *STOPPED} for index, state in enumerate(WORKING)},
+    State.SUBMITTED: {State.REGISTERED, *JUDGED, *STOPPED},
+    **{
+        state: {*WORKING[index + 1 :], State.MATCHED, *JUDGED, *STOPPED} - {state}
+        for index, state in enumerate(WORKING)
+    },
     State.AWAITING_EDITOR: {State.FINALIZED, State.SUBMITTED},
     State.FINALIZED: {State.AWAITING_EDITOR, State.SUBMITTED},
     State.CANCELLED: {State.SUBMITTED},
@@ -41,10 +44,14 @@ CHANGES: dict[str, set[State]] = {
 }
 
 STATE_OF_STAGE = {
-    "genre": State.REGISTERED,
+    "match": State.MATCHED,
     "proposal": State.REVIEWING,
     "challenge": State.DEBATING,
     "revision": State.DEBATING,
+    "aggregate": State.AGGREGATING,
+    "debate": State.DEBATING,
+    "appeal": State.DEBATING,
+    "decision": State.DECIDING,
     "ruling": State.DECIDING,
     "report": State.DECIDING,
 }

@@ -28,7 +28,7 @@ def stored_progress(review: Review) -> Progress:
 
 
 def page_context(review: Review, progress: Progress) -> dict[str, Any]:
-    """For `_stages.html` and `_body.html`. It makes no query."""
+    """For `_stages.html` and `_body.html`."""
     plates = [owner_plate(photo) for photo in review.photos]
     context = {"review": review, "plates": plates, "steps": steps(review, progress)}
     if review.is_judged and review.version:

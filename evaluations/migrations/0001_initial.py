@@ -31,6 +31,9 @@ class Migration(migrations.Migration):
                 ("language", models.CharField(max_length=16)),
                 ("note", models.TextField(blank=True)),
                 ("context", models.JSONField(blank=True, default=dict)),
+                ("brief", models.JSONField(blank=True, null=True)),
+                ("brief_words", models.TextField(blank=True)),
+                ("batch", models.CharField(blank=True, db_index=True, max_length=64)),
                 ("request_key", models.CharField(db_index=True, max_length=64)),
                 (
                     "state",
@@ -54,6 +57,9 @@ class Migration(migrations.Migration):
                 ),
                 ("run", models.PositiveIntegerField(default=1)),
                 ("failure", models.JSONField(blank=True, null=True)),
+                ("appealing", models.BooleanField(default=False)),
+                ("grounds", models.TextField(blank=True)),
+                ("fixes", models.JSONField(blank=True, null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("queued_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
@@ -278,7 +284,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="review",
-            index=models.Index(fields=["owner", "-created_at"], name="review_history"),
+            index=models.Index(fields=["owner", "batch", "-created_at"], name="review_history"),
         ),
         migrations.AddIndex(
             model_name="review",

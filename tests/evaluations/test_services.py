@@ -93,7 +93,7 @@ def test_a_failure_keeps_its_reason_and_a_retry_goes_on_from_there(start, seat, 
 
 
 def test_a_bug_fails_the_review_without_showing_its_details(start, run, monkeypatch, caplog):
-    monkeypatch.setattr("evaluations.runner.photo_picture", lambda photo: {}["secret"])
+    monkeypatch.setattr("evaluations.cases.photo_picture", lambda photo: {}["secret"])
 
     review = run(start())
 
