@@ -33,6 +33,7 @@ WITH_A_HORIZON = {"pier-at-dusk", "flower-meadow", "windswept-tree", "football"}
 OWN_FAULTS = {
     "buttercup": {"soft_focus", "underexposed"},
     "flower-meadow": {"soft_focus", "underexposed"},
+    "coral": {"cast"},
     "woman-in-hat": {"noise"},
 }
 
@@ -66,24 +67,19 @@ def main() -> None:
             counts[name].update(
                 copies=1,
                 named=any(finding.kind == kind for finding in verdict.findings),
-                lower=(verdict.total or 0) < (original.total or 0),
-                technical=verdict.technical < original.technical,
-                kept=check_claim(copy.measurements, kind, Region()) != "contradicted",
+                lower_total=(verdict.total or 0) < (original.total or 0),
+                lower_technical=verdict.technical < original.technical,
+                true_claim_kept=check_claim(copy.measurements, kind, Region()) != "contradicted",
             )
 
-    print(f"{'':12} copies  named  lower total  lower technical  true claim kept")
-    for name, c in counts.items():
-        print(
-            f"{name:12} {c['copies']:6} {c['named']:6} {c['lower']:12} {c['technical']:16} {c['kept']:16}"
-        )
-    print(
-        f"Originals given a fault they lack: {len(wrongly_faulted)} of {len(paths)}",
-        *wrongly_faulted,
-    )
+    columns = ["copies", "named", "lower_total", "lower_technical", "true_claim_kept"]
+    print(f"{'':12}", *columns)
+    for name, count in counts.items():
+        print(f"{name:12}", *(f"{count[column]:{len(column)}}" for column in columns))
+    print(f"Given a fault they lack: {len(wrongly_faulted)} of {len(paths)}", *wrongly_faulted)
     for kind in get_args(Fault):
-        print(
-            f"False {kind} claims dropped: {false_claims[f'{kind} dropped']} of {false_claims[kind]}"
-        )
+        dropped = false_claims[f"{kind} dropped"]
+        print(f"False {kind} claims dropped: {dropped} of {false_claims[kind]}")
 
 
 if __name__ == "__main__":

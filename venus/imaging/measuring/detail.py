@@ -61,24 +61,29 @@ def _blur(patches: Floats, noise: float) -> tuple[list[float | None], float]:
     # Edges are picked on the coarse gradient, so that noise is not taken for crispness.
     picked = np.argpartition(strength, -150, axis=1)[None, :, -150:]
     fine, coarse = np.take_along_axis(fine, picked, 2), np.take_along_axis(coarse, picked, 2)
-    floor = 0.6 + 0.2 * noise
-    spread, has_edge = _spread((fine * coarse).sum(axis=0), (coarse**2).sum(axis=0), floor)
+    floor = 0.6 + 0.5 * noise
+    # Noise and rounding show in both gradients, more in the fine one, and would look crisp.
+    product = (fine * coarse).sum(axis=0) - 0.15 * (noise**2 + 0.1)
+    spread, has_edge = _spread(product, (coarse**2).sum(axis=0), floor)
 
     by_direction = []
     for angle in np.arange(4) * np.pi / 4:
         along_fine, along_coarse = (
             g[0] * np.cos(angle) + g[1] * np.sin(angle) for g in (fine, coarse)
         )
-        spreads, seen = _spread(along_fine * along_coarse, along_coarse**2, floor)
-        if seen.any():
+        facing = along_coarse**2 > 0.6 * (coarse**2).sum(axis=0)
+        along_coarse *= facing
+        spreads, seen = _spread(along_fine * along_coarse, along_coarse**2, floor / 2)
+        if seen.sum() >= 3:
             by_direction.append(float(np.quantile(spreads[seen], 0.1)))
     blur = [round(float(s), 2) if seen else None for s, seen in zip(spread, has_edge, strict=True)]
-    return blur, round(max(by_direction, default=MOST_BLUR), 2)
+    crispest = float(spread[has_edge].min(initial=MOST_BLUR))
+    return blur, round(max(by_direction, default=crispest), 2)
 
 
 def _spread(product: Floats, power: Floats, floor: float) -> tuple[Floats, NDArray[np.bool_]]:
     """The blur of an ideal edge whose two gradients have this ratio, and whether there is one."""
-    ratio = (product.sum(axis=1) / (power.sum(axis=1) + 1e-6)) ** 2
+    ratio = (product.sum(axis=1).clip(0) / (power.sum(axis=1) + 1e-6)) ** 2
     variance = (COARSE - FINE) / np.maximum(ratio - 1, 1e-3) - FINE
     return np.sqrt(np.clip(variance, 0, MOST_BLUR**2)), power.mean(axis=1) > floor**2
 

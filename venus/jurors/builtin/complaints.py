@@ -38,15 +38,18 @@ def _cost(kind: Fault, severity: float) -> float:
 def _soft(m: Measurements, make: _Make) -> Complaint:
     region = heaviest(m.detail.interest)
     spread = diagnosis.blur(m)
-    if spread > 3 * diagnosis.blur_limit(m):
+    if diagnosis.crispest(m) < diagnosis.blur_limit(m) and m.detail.smear > 2 * diagnosis.crispest(
+        m
+    ):
+        text = Phrase("Edges are smeared in one direction, as from camera shake or movement.")
+    elif spread > 3 * diagnosis.blur_limit(m):
         text = Phrase("The picture is heavily blurred: no edge is in focus anywhere in the frame.")
     else:
         text = Phrase(
-            "Focus is soft: even the crispest edges are blurred over about {pixels:.0f} pixels, "
-            "so the detail {place} does not snap.",
+            "Focus is soft: even the crispest edges are blurred over {pixels:.0f} pixels or more, "
+            "so nothing in the frame snaps.",
             # An edge blurred by a Gaussian rises from 10% to 90% over 2.56 deviations.
-            pixels=round(2.56 * spread),
-            place=place(region),
+            pixels=int(2.56 * diagnosis.crispest(m)),
         )
     fix = Phrase(
         "Put a single focus point on the subject, and use a faster shutter speed or a support. "
@@ -109,6 +112,8 @@ def _cast(m: Measurements, make: _Make) -> Complaint:
         warm = Phrase("yellow-orange"), Phrase("Lower the color temperature")
         cool = Phrase("blue"), Phrase("Raise the color temperature")
         hue, move = warm if tint.warm > 0 else cool
+    elif tint.green > 0 and tint.warm < -0.1:
+        hue, move = Phrase("blue-green"), Phrase("Move the white balance toward red")
     else:
         green = Phrase("green"), Phrase("Move the tint toward magenta")
         magenta = Phrase("magenta"), Phrase("Move the tint toward green")

@@ -33,10 +33,15 @@ def is_blank(m: Measurements) -> bool:
     return (no_edges and max(tiles) - min(tiles) < 12) or m.tones.white - m.tones.black < 3
 
 
+def crispest(m: Measurements) -> float:
+    """The blur of the second-best tile, in pixels. The best could be a speck of dust."""
+    spreads = sorted(spread for spread in m.detail.blur if spread is not None)[:2]
+    return spreads[-1] if spreads else NO_EDGE
+
+
 def blur(m: Measurements) -> float:
-    """In pixels, of the crispest part: a soft background is no fault. One tile could be a speck."""
-    crispest = sorted(spread for spread in m.detail.blur if spread is not None)[:2]
-    return 0.6 * (crispest[-1] if crispest else NO_EDGE) + 0.4 * m.detail.smear
+    """In pixels, of the crispest part, since a soft background is no fault."""
+    return max(0.75 * crispest(m) + 0.25 * m.detail.smear, 0.55 * m.detail.smear)
 
 
 def blur_limit(m: Measurements) -> float:
@@ -72,13 +77,15 @@ def is_monochrome(m: Measurements) -> bool:
 
 
 def cast_tint(m: Measurements) -> Tint:
-    """The tint that highlights and edges share. A colorful subject seldom moves both."""
+    """The tint that highlights, edges and the whole frame share. A subject seldom moves all."""
 
     def shared(*values: float) -> float:
         return min(values, key=abs) if min(values) * max(values) > 0 else 0
 
-    a, b = m.color.highlights, m.color.edges
-    return Tint(warm=shared(a.warm, b.warm), green=shared(a.green, b.green))
+    a, b, whole = m.color.highlights, m.color.edges, m.color.average
+    return Tint(
+        warm=shared(a.warm, b.warm, 2 * whole.warm), green=shared(a.green, b.green, 2 * whole.green)
+    )
 
 
 def tilted_line(m: Measurements) -> Line | None:
@@ -130,7 +137,7 @@ def _cast(m: Measurements) -> float:
     tint, highlights = cast_tint(m), m.color.highlights
     # Warm light and green leaves are common, so those tints must be stronger to count.
     severity = math.hypot(
-        tint.warm / (0.23 if tint.warm > 0 else 0.15),
+        tint.warm / (0.23 if tint.warm > 0 else 0.17),
         tint.green / (0.14 if tint.green > 0 else 0.1),
     )
     # Grays that are still gray rule a cast out. Highlights this deep are a sunset or a subject.

@@ -13,9 +13,9 @@ from venus.statements import Fault
 from venus.text import Phrase
 
 _HUES = [
-    (12, Phrase("red")),
+    (10, Phrase("red")),
     (42, Phrase("orange and brown")),
-    (64, Phrase("yellow")),
+    (66, Phrase("yellow and olive")),
     (85, Phrase("yellow-green")),
     (160, Phrase("green")),
     (198, Phrase("blue-green")),
@@ -54,7 +54,7 @@ def _composition(m: Measurements) -> Iterator[Remark]:
         )
         yield Remark("composition", text, region)
     line = m.lines.level[0] if m.lines.level else None
-    if line and line.length >= 0.6 and abs(line.angle) <= 0.5:
+    if line and line.length >= 0.6 and abs(line.angle) <= 0.5 and 0.1 < line.region.y < 0.85:
         text = Phrase(
             "A long line runs level across the picture, {height:.0%} of the way down.",
             height=round((line.region.y + line.region.height / 2) * 20) / 20,
@@ -111,7 +111,9 @@ def _color(m: Measurements, severities: dict[Fault, float]) -> Iterator[Remark]:
             text = Phrase("The palette moves from {first} to {second}.", first=first, second=second)
             yield Remark("color", text)
     elif palette[0].share >= 0.35:
-        text = Phrase("Shades of {hue} hold the picture together.", hue=_hue(palette[0].hue))
+        text = Phrase(
+            "Shades of {hue} dominate, and hold the picture together.", hue=_hue(palette[0].hue)
+        )
         yield Remark("color", text)
     elif m.color.neutral > 0.4:
         text = Phrase(
@@ -125,8 +127,8 @@ def _detail(m: Measurements, severities: dict[Fault, float]) -> Iterator[Remark]
         return
     limit = diagnosis.blur_limit(m)
     spreads = [math.inf if spread is None else spread for spread in m.detail.blur]
-    crisp = [spread < 0.85 * limit for spread in spreads]
-    if severities["soft_focus"] < 0.8:
+    crisp = [s < 0.85 * limit and bite > 5 for s, bite in zip(spreads, m.detail.bite, strict=True)]
+    if severities["soft_focus"] < 0.8 and sum(crisp) >= 3:
         region = heaviest(
             [v * is_crisp for v, is_crisp in zip(m.detail.interest, crisp, strict=True)]
         )

@@ -9,6 +9,7 @@ from venus.jurors.builtin.complaints import complaints
 from venus.jurors.builtin.debate import total
 from venus.jurors.builtin.dimensions import DIMENSIONS
 from venus.jurors.builtin.praise import praise
+from venus.jurors.builtin.scoring import impression
 from venus.statements import Advice, Fault, Finding, Fix, PhotoNote, PhotoNotes, Prose
 from venus.tasks import Outcome
 from venus.text import Phrase, joined
@@ -28,6 +29,8 @@ def strengths(case: Case, outcome: Outcome) -> Prose:
         for remark in praise(picture.measurements)[: 1 if case.group else None]
         if not case.group or index not in faulted
     ]
+    if _impression(case) > 0.7:
+        sentences.insert(0, Phrase("It makes a strong first impression on the image model."))
     return Prose(text=joined(_summary(case, outcome), *sentences[:MOST_SENTENCES]))
 
 
@@ -44,6 +47,11 @@ def weaknesses(case: Case, outcome: Outcome) -> Prose:
             "Measurement finds no clear fault in focus, exposure, noise, color or level."
         )
         sentences.insert(0, clean)
+    if _impression(case) < -0.3:
+        plain = Phrase(
+            "Its first impression on the image model is muted, which holds the scores down."
+        )
+        sentences.append(plain)
     return Prose(text=joined(*sentences, _weakest(case, outcome), _limits(case, outcome)))
 
 
@@ -97,6 +105,11 @@ def note_photos(case: Case, outcome: Outcome) -> PhotoNotes:
 def _comment(picture: "Picture") -> Phrase:
     remarks = [*praise(picture.measurements)[:1], *complaints(picture.measurements)[:2]]
     return joined(*(r.text for r in remarks)) or Phrase("Measurement finds no technical fault.")
+
+
+def _impression(case: Case) -> float:
+    embedding = case.pictures[0].embedding
+    return 0 if case.group or embedding is None or _all_blank(case) else impression(embedding)
 
 
 def _is_fault(finding: Finding) -> bool:

@@ -24,6 +24,8 @@ _GRAVITY: dict[Fault, float] = {
     "cast": 0.35,
     "tilt": 0.25,
 }
+_HANDICAPS = {"landscape": -0.3, "portrait": 0.3, "documentary": 0.3, "sports": 0.5}
+"""The image model finds scenery more beautiful than people, whoever took the picture."""
 
 
 def first_impression(picture: "Picture", genre: str) -> dict[str, float]:
@@ -50,13 +52,20 @@ def technical(picture: "Picture") -> float:
     return _on_scale(standing + 0.5, _usable(m))
 
 
+def impression(embedding: likeness.Embedding) -> float:
+    """How the photo strikes the image model, among photos of its kind: about -2 to 2."""
+    appeal, quality = (likeness.standing(embedding, scale) for scale in ("appeal", "quality"))
+    odds = likeness.genre_odds(embedding)
+    handicap = sum(odds[genre] * amount for genre, amount in _HANDICAPS.items())
+    return 0.8 * appeal + 0.25 * quality + handicap
+
+
 def _seen(picture: "Picture", genre: str) -> dict[str, float]:
     embedding, keys = picture.embedding, GENRES[genre].dimensions
     if embedding is None:
         return dict.fromkeys(keys, 0.0)
-    appeal, quality = (likeness.standing(embedding, scale) for scale in ("appeal", "quality"))
-    overall = 0.9 * appeal + 0.15 * quality
-    return {key: overall + 0.5 * likeness.leaning(embedding, key) for key in keys}
+    overall = impression(embedding)
+    return {key: overall + 0.7 * likeness.leaning(embedding, key) for key in keys}
 
 
 def _clarity(m: Measurements) -> float:
