@@ -26,6 +26,7 @@ from venus.jurors.check import SeatCheck, check_seats
 from venus.jurors.prompts import RUBRIC_VERSION
 from venus.providers import Provider
 from venus.seating import BySeat, Reviewer, Seating
+from venus.statements import Fix
 from venus.text import Phrase
 from venus.transcript import Transcript
 from venus.verdict import Verdict
@@ -150,6 +151,16 @@ class Engine:
         check_appeal(group=verdict.group, grounds=grounds)
         transcript = transcript or Transcript([*verdict.transcript, *verdict.incidents])
         return await self._hear(lambda h: appeal(h, verdict, grounds), case, transcript, on_event)
+
+    async def try_fixes(self, photo: Source | Picture | Case, verdict: Verdict) -> list[Fix]:
+        """Edits that were applied and found to help. A verdict never waits for these."""
+        # Imported here, since only this needs NumPy before a photo is read.
+        from venus.flows.fixes import try_fixes
+
+        if verdict.group:
+            return []
+        [picture] = photo.pictures if isinstance(photo, Case) else await _prepare([photo])
+        return await try_fixes(self.builtin, picture, verdict)
 
     async def draft_brief(
         self, words: str, *, language: str = "en", transcript: Transcript | None = None

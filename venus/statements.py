@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from venus.brief import Brief
+from venus.edit import Edit
 from venus.record import Record
 from venus.region import Fraction, Region
 from venus.text import Text
@@ -122,12 +123,20 @@ class Prose(Record):
 
 
 class Fix(Record):
+    """Advice for the next shoot or, with `edit`, one that was applied and found to help."""
+
     text: Text
+    edit: Edit | None = None
+    before: Score | None = None
+    after: Score | None = None
+    """The built-in judge's totals, without and with the edit."""
 
 
 class Advice(Record):
     type: Literal["advice"] = "advice"
     fixes: list[Fix]
+    edit: Edit | None = None
+    """To be tried before it is offered."""
 
 
 class PhotoNote(Record):

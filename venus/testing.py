@@ -38,10 +38,10 @@ _PROSE = {
     "ping": "Red.",
 }
 _FIXES = [
-    "Crop about a tenth from the top to lose the bright patch, then darken what remains of that "
-    "corner by half a stop so that the subject leads.",
-    "Next time take one step to the right and lower the camera a little, so that the background "
-    "lines pass beside the main shape, not through it.",
+    "Check the upper edge before releasing the shutter, and tilt down slightly until the bright "
+    "patch has left the frame entirely.",
+    "Take one step right and lower the camera, so that the background lines pass beside the main "
+    "shape instead of through it.",
 ]
 
 _DRAFT = {

@@ -113,8 +113,17 @@ class ProseReply(Reply):
     text: Paragraph
 
 
+class EditReply(Reply):
+    crop: list[float] | None = None
+    rotate: float | None = None
+    exposure: float | None = None
+    contrast: int | None = None
+    temperature: int | None = None
+
+
 class AdviceReply(Reply):
     fixes: Annotated[list[Line], Field(min_length=1, max_length=MAX_FIXES)]
+    edit: EditReply | None = None
 
 
 @cache

@@ -34,7 +34,9 @@ def report(verdict: Verdict, files: Sequence[str]) -> Iterator[RenderableType]:
     yield Text(verdict.critique)
     notes = enumerate(verdict.photo_notes or (), 1)
     yield from _section("Each photo", [f"Photo {n}, {x.score:.1f}: {x.comment}" for n, x in notes])
-    yield from _section("Fixes", [fix.text for fix in verdict.fixes])
+    tried = [f"{f.text} Tried: {f.before} to {f.after}." for f in verdict.fixes if f.edit]
+    yield from _section("Edits that help", tried)
+    yield from _section("Next time", [fix.text for fix in verdict.fixes if not fix.edit])
     yield from _section(
         "The debate",
         [

@@ -98,9 +98,12 @@ class _Run:
         pictures = tuple(picture for picture in read if picture)
         if len(pictures) < len(batch):
             return None
-        return await self.engine.judge(
-            Case(pictures=pictures, **self.options), on_event=self._on_event
-        )
+        case = Case(pictures=pictures, **self.options)
+        verdict = await self.engine.judge(case, on_event=self._on_event)
+        if case.depth == "quick":
+            return verdict
+        tried = await self.engine.try_fixes(case, verdict)
+        return verdict.model_copy(update={"fixes": tried + verdict.fixes})
 
     async def _prepare(self, path: Path) -> Picture | None:
         try:

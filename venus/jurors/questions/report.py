@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from pydantic import ValidationError
+
 from venus import statements as said
 from venus import tasks
 from venus.case import Case, photo_target
+from venus.edit import Edit
 from venus.jurors import replies
 from venus.jurors.prompts import quoted
 from venus.jurors.questions.base import Question, question_for
@@ -12,7 +15,12 @@ from venus.jurors.questions.marks import (
     marks_of,
 )
 from venus.jurors.reading import InvalidReply
+from venus.region import Region
 
+_EDIT = (
+    '\nIf an edit would help this file, add "edit" with any of crop (box), rotate (° clockwise), '
+    "exposure (EV), contrast, temperature (±100)."
+)
 _TOPICS = {
     "strengths": "what works and why. Others cover faults and fixes",
     "weaknesses": "what holds the work back and why. Others cover strengths and fixes",
@@ -41,15 +49,16 @@ def _advice(task: tasks.Advise, case: Case) -> Question:
     if case.habits:
         habits = f"Their habits, to take up if they show here: {quoted(case.habits)}\n"
     text = (
-        f"{_outcome(task.outcome, case)}\n{habits}Give the two changes that would help most, "
-        "best first: "
-        'each one concrete act, in about 25 words, unnumbered.\nReply: {"fixes":["…","…"]}'
+        f"{_outcome(task.outcome, case)}\n{habits}Give the two changes that would help most "
+        "next time, best first: each one concrete act, in about 22 words, unnumbered.\n"
+        'Reply: {"fixes":["…","…"]}'
     )
+    if not case.group:
+        text += _EDIT
 
     def read(reply: Any) -> said.Advice:
-        return said.Advice(
-            fixes=[said.Fix(text=_without_dropped(fix, task.outcome)) for fix in reply.fixes]
-        )
+        fixes = [said.Fix(text=_without_dropped(fix, task.outcome)) for fix in reply.fixes]
+        return said.Advice(fixes=fixes, edit=_edit(reply.edit))
 
     return Question("advice", task.outcome.genre, text, replies.AdviceReply, read)
 
@@ -84,3 +93,17 @@ def _without_dropped(text: str, outcome: tasks.Outcome) -> str:
         if len(words := claim.text.casefold().strip(".。")) > 12 and words in text.casefold():
             raise InvalidReply(f"it repeats a claim that was found untrue: {claim.text}")
     return text
+
+
+def _edit(reply: replies.EditReply | None) -> Edit | None:
+    """One that cannot be applied is as good as one that does not help."""
+    if reply is None:
+        return None
+    crop = replies.region_of(reply.crop)
+    try:
+        return Edit(
+            **reply.model_dump(exclude={"crop"}, exclude_none=True),
+            crop=None if crop == Region() else crop,
+        )
+    except ValidationError:
+        return None
