@@ -49,14 +49,12 @@ def test_a_spoiled_copy_scores_lower_and_its_fault_is_named(measuring, sample, n
     assert check_claim(clean.measurements, kind, Region()) != "confirmed"
 
 
-@pytest.mark.parametrize(
-    ("degrees", "turn"), [(4, "4.0° clockwise"), (-3, "3.0° counterclockwise")]
-)
-def test_a_tilted_horizon_is_named_with_the_way_back(measuring, sample, degrees, turn):
+@pytest.mark.parametrize(("degrees", "side"), [(4, "left"), (-3, "right")])
+def test_a_tilted_horizon_is_named_with_its_angle(measuring, sample, degrees, side):
     verdict = measuring.review_sync(tilted(sample("pier-at-dusk"), degrees))
 
     assert faults(verdict) == {"tilt"}
-    assert turn in verdict.fixes[0].text
+    assert f"{abs(degrees)}.0° down to the {side}" in verdict.critique
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def _patches(luma: NDArray[np.uint8], spots: NDArray[np.intp]) -> Floats:
     def span(tile: NDArray[np.intp], cell: NDArray[np.intp], size: int) -> NDArray[np.intp]:
         middle = (tile * CELLS + cell + 0.5) * size / (GRID * CELLS)
         start = np.clip(middle - PATCH / 2, 0, max(size - PATCH, 0)).astype(np.intp)
-        return np.minimum(start[:, None] + np.arange(PATCH), size - 1)
+        return np.minimum(start[:, None] + np.arange(PATCH), size - 1).astype(np.intp)
 
     tiles = np.arange(GRID**2)
     rows = span(tiles // GRID, spots // CELLS, luma.shape[0])
@@ -94,7 +94,8 @@ def _noise(patches: Floats, long_edge: int) -> tuple[float, Floats]:
     def blocks(values: Floats) -> Floats:
         count = values.shape[1] // BLOCK
         cut = values[:, : count * BLOCK, : count * BLOCK]
-        return cut.reshape(-1, count, BLOCK, count, BLOCK).mean(axis=(2, 4)).reshape(len(cut), -1)
+        means: Floats = cut.reshape(-1, count, BLOCK, count, BLOCK).mean(axis=(2, 4))
+        return means.reshape(len(cut), -1)
 
     # Neighbors two apart, since demosaicing and compression smooth noise between adjacent ones.
     rows = patches[:, 4:] - 2 * patches[:, 2:-2] + patches[:, :-4]

@@ -67,10 +67,11 @@ def _dark(m: Measurements, make: _Make) -> Complaint:
     )
     stops = 2.2 * math.log2(245 / max(m.tones.peak, m.tones.white, 1))
     if stops > 4:
-        fix = Phrase("Shoot again with far more light or exposure: too little is here to brighten.")
+        fix = Phrase("Shoot again with far more light, or a much longer exposure.")
     else:
         fix = Phrase(
-            "Raise the exposure by about {stops:.1f} EV, until the highlights come close to white.",
+            "In light like this, give about {stops:.1f} EV more exposure, and check that the "
+            "histogram reaches toward its right edge.",
             stops=max(round(stops * 2) / 2, 0.5),
         )
     return make("light", text, fix=fix)
@@ -85,8 +86,8 @@ def _bright(m: Measurements, make: _Make) -> Complaint:
         place=place(region),
     )
     fix = Phrase(
-        "Expose for the highlights, starting at −1 EV. If you have the raw file, pull its "
-        "highlights down; a JPEG has nothing left there."
+        "Next time, expose for the highlights: turn on the camera's highlight warning, and lower "
+        "the exposure until it stops blinking."
     )
     return make("light", text, region, fix=fix)
 
@@ -109,42 +110,31 @@ def _noisy(m: Measurements, make: _Make) -> Complaint:
 def _cast(m: Measurements, make: _Make) -> Complaint:
     tint = diagnosis.cast_tint(m)
     if abs(tint.warm) > 1.5 * abs(tint.green):
-        warm = Phrase("yellow-orange"), Phrase("Lower the color temperature")
-        cool = Phrase("blue"), Phrase("Raise the color temperature")
-        hue, move = warm if tint.warm > 0 else cool
-    elif tint.green > 0 and tint.warm < -0.1:
-        hue, move = Phrase("blue-green"), Phrase("Move the white balance toward red")
+        hue = Phrase("yellow-orange") if tint.warm > 0 else Phrase("blue")
+    elif tint.green > 0:
+        hue = Phrase("blue-green") if tint.warm < -0.1 else Phrase("green")
     else:
-        green = Phrase("green"), Phrase("Move the tint toward magenta")
-        magenta = Phrase("magenta"), Phrase("Move the tint toward green")
-        hue, move = green if tint.green > 0 else magenta
+        hue = Phrase("magenta")
     text = Phrase(
         "A {hue} color cast runs through the frame, highlights included, and leaves almost "
         "nothing neutral.",
         hue=hue,
     )
-    fix = Phrase("{move} until something that you know to be white or gray looks it.", move=move)
+    fix = Phrase("In this light, set the white balance from something white or gray, or shoot raw.")
     return make("color", text, fix=fix)
 
 
 def _tilted(m: Measurements, make: _Make) -> Complaint:
     line = m.lines.level[0]
     degrees = round(abs(line.angle) * 2) / 2
-    if line.angle > 0:
-        side, turn = Phrase("left"), Phrase("clockwise")
-    else:
-        side, turn = Phrase("right"), Phrase("counterclockwise")
+    side = Phrase("left") if line.angle > 0 else Phrase("right")
     text = Phrase(
         "The longest line across the frame tilts {degrees:.1f}° down to the {side}: enough to "
         "notice, too little to look intended.",
         degrees=degrees,
         side=side,
     )
-    fix = Phrase(
-        "If that line should be level, rotate the picture {degrees:.1f}° {turn}.",
-        degrees=degrees,
-        turn=turn,
-    )
+    fix = Phrase("Turn on the viewfinder's level or grid, and check the long lines against it.")
     return make("composition", text, line.region, fix=fix)
 
 
@@ -193,7 +183,9 @@ def _reservations(m: Measurements, named: dict[Fault, float]) -> Iterator[Compla
                 white=round(tones.white / 255, 2),
             ),
             cost=0.8,
-            fix=Phrase("Unless you want the muted look, deepen the blacks and add contrast."),
+            fix=Phrase(
+                "Unless you want the muted look, shade the lens and seek light from the side."
+            ),
         )
     if exposed and max(tones.blown) >= 35 and not diagnosis.has_white_backdrop(m):
         region = patch_around_peak(tones.blown, 20)
@@ -202,7 +194,7 @@ def _reservations(m: Measurements, named: dict[Fault, float]) -> Iterator[Compla
             Phrase("An area {place} goes to pure white and can pull the eye.", place=place(region)),
             region,
             cost=0.6,
-            fix=Phrase("Hold back the highlights {place}, or frame them out.", place=place(region)),
+            fix=Phrase("Before you shoot, look for very bright patches, and frame them out."),
         )
     crushed = sum(tones.crushed) / len(tones.crushed) / 100
     if exposed and crushed > 0.08 and tones.median > 70:
@@ -213,7 +205,7 @@ def _reservations(m: Measurements, named: dict[Fault, float]) -> Iterator[Compla
             region,
             cost=0.4,
             fix=Phrase(
-                "If something there matters, lift the shadows {place}.", place=place(region)
+                "Where the shadows matter, fill them with a reflector or wait for softer light."
             ),
         )
     interest = sorted(m.detail.interest)

@@ -20,7 +20,20 @@ _SHARPNESS = 90
 def standing(embedding: Embedding, scale: str) -> float:
     """Where the photo lies between a scale's poor and good prompts: about -2 to 2."""
     table = _prompts()["scales"][scale]
-    return float((embedding @ _direction(scale) - table["middle"]) / table["spread"])
+    direction = directions()[scale] - table.get("discount", 0) * directions()["subject"]
+    return float((embedding @ direction - table["middle"]) / table["spread"])
+
+
+@cache
+def directions() -> dict[str, Embedding]:
+    """From poor toward good: `appeal`, `quality`, and how pleasant the `subject` is."""
+    return {name: _mean_difference(table["pairs"]) for name, table in _prompts()["scales"].items()}
+
+
+def familiarity(embedding: Embedding) -> float:
+    """The greatest likeness to any genre's prompt. It is low for what no genre describes."""
+    subtypes = (prompts for genre in _prompts()["genres"].values() for prompts in genre.values())
+    return max(float(embedding @ _vectors()[prompt]) for prompts in subtypes for prompt in prompts)
 
 
 def leaning(embedding: Embedding, dimension: str) -> float:
@@ -46,15 +59,6 @@ def _subtypes(embedding: Embedding, genre: str) -> dict[str, float]:
         key: float(np.sort([embedding @ _vectors()[prompt] for prompt in prompts])[-2:].mean())
         for key, prompts in _prompts()["genres"][genre].items()
     }
-
-
-@cache
-def _direction(scale: str) -> Embedding:
-    table = _prompts()["scales"][scale]
-    direction = _mean_difference(table["pairs"])
-    if "discount" in table:
-        direction -= table["discount"] * _mean_difference(table["discounted"])
-    return direction
 
 
 def _mean_difference(pairs: list[list[str]]) -> Embedding:

@@ -31,9 +31,9 @@ _HANDICAPS = {"landscape": -0.3, "portrait": 0.3, "documentary": 0.3, "sports": 
 def first_impression(picture: "Picture", genre: str) -> dict[str, float]:
     """The Proposer's scores. Damage dulls every dimension; the Critic then says where it lies."""
     m = picture.measurements
-    merits, damage = _merits(m), _damage(m)
+    merits, harm = _merits(m), damage(m)
     return {
-        key: _on_scale(seen + 0.4 * merits.get(DIMENSIONS[key].aspect, 0) - damage, _usable(m))
+        key: _on_scale(seen + 0.4 * merits.get(DIMENSIONS[key].aspect, 0) - harm, _usable(m))
         for key, seen in _seen(picture, genre).items()
     }
 
@@ -46,7 +46,7 @@ def by_embedding(picture: "Picture", genre: str) -> dict[str, float]:
 def technical(picture: "Picture") -> float:
     m = picture.measurements
     gloom = max(1 - fmean(m.tones.brightness) / 90, 0)
-    standing = 0.8 * _clarity(m) - 0.6 * _damage(m) - gloom
+    standing = 0.8 * clarity(m) - 0.6 * damage(m) - gloom
     if picture.embedding is not None:
         standing += 0.9 * likeness.standing(picture.embedding, "quality")
     return _on_scale(standing + 0.5, _usable(m))
@@ -68,7 +68,7 @@ def _seen(picture: "Picture", genre: str) -> dict[str, float]:
     return {key: overall + 0.7 * likeness.leaning(embedding, key) for key in keys}
 
 
-def _clarity(m: Measurements) -> float:
+def clarity(m: Measurements) -> float:
     """How clear the parts are that a viewer looks at: about -3 to 1.5."""
     detail = m.detail
     # Noise has bite too. This is about as much as it keeps at screen size.
@@ -84,7 +84,7 @@ def _clarity(m: Measurements) -> float:
     return bite - math.log(spread / diagnosis.blur_limit(m) + 0.3)
 
 
-def _damage(m: Measurements) -> float:
+def damage(m: Measurements) -> float:
     """Grows smoothly as a fault comes into sight, and takes a step where it is named."""
     return sum(
         _GRAVITY[kind] * (0.6 * severity**3 if severity < 1 else 1.0 + math.log(severity))
