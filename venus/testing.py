@@ -20,30 +20,31 @@ _SEEN = [
 ]
 _CHALLENGES = [
     "bright patch pulls the eye from the subject",
-    "background lines cut through the main shape",
+    "background lines cut through the main central shape",
+    "shadow side loses most of its form",
 ]
 _PROSE = {
     "strengths": "The subject is clear at first glance, and the soft light from the left gives it "
-    "shape without losing the shadows. The palette stays quiet, so nothing competes with the "
-    "center of interest. Shapes balance one another across the frame, and the picture feels calm "
-    "and considered, not merely lucky.",
+    "shape without losing the shadows. The palette stays quiet throughout, so nothing competes "
+    "with the center of interest. Shapes balance one another across the frame, and the empty "
+    "space around them is generous enough that the picture feels calm and considered rather than "
+    "merely lucky.",
     "weaknesses": "A bright patch near the upper edge pulls the eye away before it has settled on "
-    "the subject, and lines in the background cut through the main shape. Together they flatten "
-    "the depth that the light has built. The edges of the frame look accepted as they came, not "
-    "chosen with care.",
+    "the subject, and several lines in the background cut straight through the main shape. "
+    "Together they flatten the depth that the light has worked to build. The edges of the frame "
+    "look accepted as they came, instead of being chosen with equal care and patience.",
     "group": "The photos share a quiet palette and one direction of light, which makes them easy "
     "to read together. The first states the idea most clearly, with the cleanest edges and the "
     "firmest subject. The last adds the least, since it repeats a viewpoint that has already been "
-    "used with more effect.",
+    "used with more effect, and leaves the sequence without a real ending.",
     "ping": "Red.",
 }
 _FIXES = [
     "Check the upper edge before releasing the shutter, and tilt down slightly until the bright "
-    "patch has left the frame entirely.",
-    "Take one step right and lower the camera, so that the background lines pass beside the main "
-    "shape instead of through it.",
+    "patch has left the frame entirely, so that the subject is clearly brightest.",
+    "Take one step to the right and lower the camera a little, so that the background lines pass "
+    "beside the main shape instead of cutting straight through it.",
 ]
-
 _DRAFT = {
     "criteria": [
         {"name": "Theme", "description": "It answers the call.", "basis": "content", "weight": 40},
@@ -107,60 +108,49 @@ def _listed(label: str, task: str) -> list[str]:
 
 def _reply(prompt: str, serious: bool) -> dict[str, Any]:
     task = _task(prompt)
-    given = (
-        json.JSONDecoder().raw_decode(task, task.find("{"))[0]
-        if ": {" in task.split("\n")[1]
-        else {}
-    )
+    has_data = ": {" in task.split("\n")[1]
+    given = json.JSONDecoder().raw_decode(task, task.find("{"))[0] if has_data else {}
     match task_name(prompt):
         case "genre":
             return {"genre": _listed("Genres", task)[0].split()[0], "confidence": 0.9}
         case "proposal":
             seen = _SEEN[_turn_of(task) :] + _SEEN
             marks = {
-                target: _mark(
-                    prompt, seen[index % 5], (7.4, 6.8, 7.1, 6.5, 6.2)[index % 5] - index // 5
-                )
-                for index, target in enumerate(_listed("Targets", task))
+                target: _mark(prompt, seen[n % 5], (7.4, 6.8, 7.1, 6.5, 6.2)[n % 5] - n // 5)
+                for n, target in enumerate(_listed("Targets", task))
             }
-            return {"subtype": _listed("Subtypes", task)[0], "marks": marks}
+            return {"marks": marks, "subtype": _listed("Subtypes", task)[0]}
+        case "correction":
+            mark = _mark(prompt, "shapes sit calmly in the frame", 6.6)
+            return {"marks": dict.fromkeys(_listed("Targets", task), mark)}
         case "objection":
-            drop = 2.5 if serious else 0.8
+            drop, count = (2.5, 3) if serious else (0.8, 2)
             challenges = [
-                {"target": target, **_mark(prompt, seen, max(0, given[target][0] - drop))}
-                for target, seen in zip(list(given)[-2:], _CHALLENGES, strict=True)
+                [target, *_mark(prompt, words, max(0, given[target][0] - drop))]
+                for target, words in zip(list(given)[-count:], _CHALLENGES, strict=False)
             ]
             return {"challenges": challenges}
         case "revision":
             why = "On a second look it does distract from the subject."
-            return {"answers": {t: {"why": why, "score": _between(d)} for t, d in given.items()}}
-        case "correction":
-            calm = "shapes sit calmly in the frame"
-            return {"marks": {t: _mark(prompt, calm, 6.6) for t in _listed("Targets", task)}}
+            return {"answers": {t: [why, _between(dispute)] for t, dispute in given.items()}}
+        case "arbitration" | "reassessment":
+            why = "It is there and it distracts, though the subject still leads clearly."
+            return {"rulings": {t: [why, "partly_upheld", _between(d)] for t, d in given.items()}}
         case "position":
             why = "I looked again at what the others describe, and I still read the picture my way."
             return {"why": why, "scores": {t: dispute["you"][0] for t, dispute in given.items()}}
         case "weighing":
-            weighed = {"why": "The theme is plain in the main subject.", "score": 7}
+            weighed = ["The theme is plain in the main subject.", 7]
             return {"marks": dict.fromkeys(given["criteria"], weighed), "breaches": []}
         case "draft":
             return _DRAFT
         case "completeness":
-            return {
-                "gaps": ["The call does not say whether composites are allowed."],
-                "score": 0.85,
-            }
+            return {"gaps": ["The call does not say whether composites may enter."], "score": 0.85}
         case "defense":
             target = min(given, key=lambda target: given[target][0])
-            evidence = (
-                "The loose edge is deliberate: it repeats the diagonal and leads to the subject."
-            )
+            evidence = "The loose edge is deliberate: it repeats the diagonal and leads inward."
             mark = _mark(prompt, evidence, min(10, given[target][0] + 1.6))
-            return {"challenges": [{"target": target, **mark}], "accepts": False}
-        case "arbitration" | "reassessment":
-            why = "It is there and it distracts, though the subject still leads clearly."
-            ruled = {"why": why, "ruling": "partly_upheld"}
-            return {"rulings": {t: ruled | {"score": _between(d)} for t, d in given.items()}}
+            return {"challenges": [[target, *mark]], "accepts": False}
         case "advice":
             return {"fixes": _FIXES}
         case "photo_notes":
@@ -168,9 +158,7 @@ def _reply(prompt: str, serious: bool) -> dict[str, Any]:
                 "A clear subject in soft light. It suits its neighbors, though the upper edge "
                 "would gain from a tighter crop."
             )
-            return {
-                "photos": {t: {"comment": comment, "score": 6.5} for t in _listed("Targets", task)}
-            }
+            return {"photos": {target: [comment, 6.5] for target in _listed("Targets", task)}}
         case name:
             return {"text": _PROSE[name]}
 
@@ -181,19 +169,15 @@ def _turn_of(task: str) -> int:
     return next((n for n, name in enumerate(specialities, 1) if f"speciality is {name}" in task), 0)
 
 
-def _mark(prompt: str, seen: str, score: float) -> dict[str, Any]:
-    lead: dict[str, Any] = {}
-    if '"photo":<' in _task(prompt):
-        lead = {"photo": 1}
-    elif '"dimension":"<' in _task(prompt):
+def _mark(prompt: str, seen: str, score: float) -> list[Any]:
+    lead: list[Any] = []
+    if "<photo number>" in _task(prompt):
+        lead = [1]
+    elif "<rubric key>" in _task(prompt):
         genre = next(genre for genre in GENRES.values() if f"\n# {genre.label}\n" in prompt)
-        lead = {"dimension": next(iter(genre.dimensions))}
+        lead = [next(iter(genre.dimensions))]
     left = len(seen) * 7 % 50
-    return lead | {
-        "seen": seen,
-        "box": [left, left // 2 + 10, left + 40, 75],
-        "score": round(score, 1),
-    }
+    return [*lead, seen, [left, left // 2 + 10, left + 40, 75], round(score, 1)]
 
 
 def _between(dispute: dict[str, list[Any]]) -> float:

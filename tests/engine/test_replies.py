@@ -12,6 +12,10 @@ from venus.testing import ScriptedProvider
 GOOD = json.dumps(proposal(1, 2, 3, 4, 10))
 
 
+def rows(*marks):
+    return {"marks": dict(zip(PORTRAIT, marks, strict=True)), "subtype": "studio"}
+
+
 async def first_proposal(jury, picture, *replies):
     model = ScriptedProvider({"proposal": replies})
     verdict = await jury(model).review(picture, genre="portrait", depth="quick")
@@ -27,8 +31,17 @@ async def first_proposal(jury, picture, *replies):
         f'Here is my {{honest}} view: {GOOD} I hope that {{"this": "helps"}}.',
         json.dumps(proposal("1", "2.0", " 3 ", "4", "10")),
         json.dumps(proposal(1, 2, 3, 4, 10, subtype="Studio", fault="none"), indent=2),
+        json.dumps(
+            rows(
+                ["dim", 1],
+                ["dim", [], 2],
+                ["dim", None, "3"],
+                ["dim", [1, 1, 9, 9], 4],
+                ["dim", "none", 10],
+            )
+        ),
     ],
-    ids=["fence", "think", "unopened think", "prose", "strings", "case"],
+    ids=["fence", "think", "unopened think", "prose", "strings", "case", "rows"],
 )
 async def test_wrapping_is_read_without_a_second_call(jury, picture, reply):
     model, verdict = await first_proposal(jury, picture, reply)
@@ -115,14 +128,22 @@ async def test_control_characters_are_dropped(jury, picture):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.lists(st.integers(0, 100), min_size=5, max_size=5), st.integers(0, 400))
-def test_a_partial_score_is_never_a_number_cut_short(tenths, cut):
+@given(st.lists(st.integers(0, 100), min_size=5, max_size=5), st.integers(0, 400), st.booleans())
+def test_a_partial_score_is_never_a_number_cut_short(tenths, cut, as_rows):
     scores = [t // 10 if t % 10 == 0 else t / 10 for t in tenths]
+    marks = (["a dim face", [1, 2, 8, 9], "noise", score] for score in scores)
+    reply = json.dumps(rows(*marks) if as_rows else proposal(*scores))
 
-    shown, _ = read_partial(json.dumps(proposal(*scores))[:cut], PORTRAIT)
+    shown, _ = read_partial(reply[:cut], PORTRAIT)
 
     assert list(shown.values()) == scores[: len(shown)]
-    assert len(shown) == 5 or cut < len(json.dumps(proposal(*scores)))
+    assert len(shown) == 5 or cut < len(reply)
+
+
+def test_a_partial_challenge_shows_its_target_and_its_words():
+    reply = '{"challenges":[["pose_body","stiff left arm",[1,2,8,9],4.5],["color_mood","muddy sk'
+
+    assert read_partial(reply, PORTRAIT) == ({"pose_body": 4.5}, "stiff left arm\nmuddy sk")
 
 
 async def test_schemas_are_strict_and_put_evidence_before_the_score(jury, pictures):

@@ -88,8 +88,16 @@ def _leaves(node: Any, *, owner: str, key: str) -> Iterator[tuple[str, str, Any]
     if isinstance(node, dict):
         for name, child in node.items():
             yield from _leaves(child, owner=str(node.get("target", key)), key=name)
+    elif isinstance(node, list) and key not in _WORD_KEYS and (texts := _texts(node)):
+        # A row: perhaps keys, then words, and at last the score.
+        yield from ((key, "seen", text) for text in texts if not re.fullmatch("[a-z_0-9.]*", text))
+        yield texts[0] if key == "challenges" else key, "score", node[-1]
     elif isinstance(node, list):
         for child in node:
             yield from _leaves(child, owner=owner, key=key)
     else:
         yield owner, key, node
+
+
+def _texts(values: list[Any]) -> list[str]:
+    return [value for value in values if isinstance(value, str)]

@@ -68,7 +68,22 @@ Line = Annotated[str, _words(500)]
 Paragraph = Annotated[str, _words(2000)]
 
 
-class Mark(Reply):
+class Row(Reply):
+    """Prompts ask for its values alone, as a list, which saves a fifth of a turn's time. A schema
+    cannot describe that, so the object is read too."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_the_values(cls, data: Any) -> Any:
+        if not isinstance(data, list) or not data:
+            return data
+        *values, score = data
+        names = [name for name, field in cls.model_fields.items() if field.is_required()][:-1]
+        rest = {"box" if isinstance(v, list) else "fault": v for v in values[len(names) :] if v}
+        return dict(zip(names, values, strict=False)) | rest | {"score": score}
+
+
+class Mark(Row):
     seen: Line
     box: list[float] | None = None
     fault: Annotated[Fault | None, BeforeValidator(_no_fault), BeforeValidator(_key)] = None
@@ -93,18 +108,18 @@ def region_of(box: list[float] | None) -> Region:
     return Region(x=left, y=top, width=round(right - left, 4), height=round(bottom - top, 4))
 
 
-class Answer(Reply):
+class Answer(Row):
     why: Line
     score: Number
 
 
-class Ruling(Reply):
+class Ruling(Row):
     why: Line
     ruling: Annotated[Decision, BeforeValidator(_key)]
     score: Number
 
 
-class Note(Reply):
+class Note(Row):
     comment: Line
     score: Number
 
@@ -134,7 +149,7 @@ def genre_reply() -> type[Reply]:
 @cache
 def proposal_reply(genre: str, targets: tuple[str, ...], photos: int) -> type[Reply]:
     marks = _keyed(targets, _mark(genre, targets, photos))
-    return _model("ProposalReply", subtype=_subtype(genre), marks=marks, lobbied=(bool, False))
+    return _model("ProposalReply", marks=marks, subtype=_subtype(genre), lobbied=(bool, False))
 
 
 @lru_cache(512)

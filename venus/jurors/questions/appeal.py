@@ -12,7 +12,7 @@ from venus.jurors.questions.base import Question, question_for
 from venus.jurors.questions.marks import (
     challenges_from,
     disputes_of,
-    mark_keys,
+    mark_row,
     marks_of,
     rulings_from,
 )
@@ -33,7 +33,7 @@ def _defense(task: tasks.Defend, case: Case) -> Question:
         + f"Challenge up to {replies.MAX_CHALLENGES} marks where the picture itself bears the "
         "appeal out: the intent and the visible evidence for it, in at most 25 words, then the "
         "score that it deserves. If you have no such evidence, accept the marks.\n"
-        f'Reply: {{"challenges":[{{"target":"…",{mark_keys(case)}}}],"accepts":false}}'
+        f'Reply: {{"challenges":[["<target>",{mark_row(case)}]],"accepts":false}}'
     )
 
     def read(reply: Any) -> said.Defense:
@@ -53,7 +53,7 @@ def _reassessment(task: tasks.Reassess, case: Case) -> Question:
         f"You are the Evaluator of an appeal. In dispute: {quoted(disputes)}\n"
         "Score each afresh from the picture, up or down. An intent counts only as far as the "
         "picture achieves it. Say why, in at most 25 words; upheld, partly_upheld or rejected; "
-        'then the score.\nReply: {"rulings":{"<target>":{"why":"…","ruling":"…","score":0.0},…}}'
+        'then the score.\nReply: {"rulings":{"<target>":["<why>","<ruling>",<score>],…}}'
     )
 
     def read(reply: Any) -> said.Arbitration:

@@ -101,7 +101,7 @@ def _weighing(task: tasks.Weigh, case: Case) -> Question:
         f"Hold the work to this brief: {quoted(given)}\n"
         "For each criterion say what you see, in at most 10 words, then score it. List the numbers "
         "of any constraints that it visibly breaches.\n"
-        'Reply: {"marks":{"<criterion key>":{"why":"…","score":0.0},…},"breaches":[]}'
+        'Reply: {"marks":{"<criterion key>":["<why>",<score>],…},"breaches":[]}'
     )
 
     def read(reply: Any) -> said.Weighing:

@@ -13,7 +13,7 @@ from venus.jurors.questions.base import Question, question_for
 from venus.jurors.questions.marks import (
     challenges_from,
     finding_from,
-    mark_keys,
+    mark_row,
 )
 
 
@@ -67,7 +67,7 @@ def _question(
         f"You are the {role}. Measurement contradicts what you said: {quoted(refuted)}\n"
         f"Mark these again on other evidence, in at most 8 words each.{hint}\n"
         f"Targets: {', '.join(refuted)}\n"
-        f'Reply: {{"marks":{{"<target>":{{{mark_keys(case)}}},…}}}}'
+        f'Reply: {{"marks":{{"<target>":[{mark_row(case)}],…}}}}'
     )
 
     shape = replies.correction_reply(genre, tuple(refuted), len(case.pictures))

@@ -9,9 +9,9 @@ from venus.jurors import replies
 from venus.jurors.claims import checked
 
 
-def mark_keys(case: Case) -> str:
-    lead = {"joint": '"photo":<number>,', "compare": '"dimension":"<rubric key>",', None: ""}
-    return lead[case.group] + '"seen":"…","box":[…],"score":0.0'
+def mark_row(case: Case) -> str:
+    lead = {"joint": "<photo number>,", "compare": '"<rubric key>",', None: ""}
+    return lead[case.group] + '"<seen>",<box>,<score>'
 
 
 def finding_from(target: str, mark: Any, case: Case) -> said.Finding:

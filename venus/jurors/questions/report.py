@@ -33,7 +33,7 @@ _TOPICS = {
 def _prose(task: tasks.Write, case: Case) -> Question:
     topic = _TOPICS[case.group if task.topic == "group" and case.group else task.topic]
     text = (
-        f"{_outcome(task.outcome, case)}\nIn about 50 words, tell the photographer {topic}. "
+        f"{_outcome(task.outcome, case)}\nIn about 60 words, tell the photographer {topic}. "
         'Be specific, add no new fault and quote no score.\nReply: {"text":"…"}'
     )
 
@@ -50,7 +50,7 @@ def _advice(task: tasks.Advise, case: Case) -> Question:
         habits = f"Their habits, to take up if they show here: {quoted(case.habits)}\n"
     text = (
         f"{_outcome(task.outcome, case)}\n{habits}Give the two changes that would help most "
-        "next time, best first: each one concrete act, in about 22 words, unnumbered.\n"
+        "next time, best first: each one concrete act, in about 28 words, unnumbered.\n"
         'Reply: {"fixes":["…","…"]}'
     )
     if not case.group:
@@ -69,7 +69,7 @@ def _photo_notes(task: tasks.NotePhotos, case: Case) -> Question:
     text = (
         f"{_outcome(task.outcome, case)}\nComment on each photo in about 20 words, then score it."
         f"\nTargets: {', '.join(photos)}\n"
-        'Reply: {"photos":{"<target>":{"comment":"…","score":0.0},…}}'
+        'Reply: {"photos":{"<target>":["<comment>",<score>],…}}'
     )
 
     def read(reply: Any) -> said.PhotoNotes:
