@@ -2,7 +2,7 @@
 
 python -m benchmarks.api
 
-So it times Venus alone. Each figure is the best of several new photos. The server's memory is read
+So it times Venus alone. Each time is the best of several new photos. The server's memory is read
 from /proc, so this needs Linux.
 """
 
@@ -49,9 +49,11 @@ def report(api: httpx2.Client, process: Path) -> None:
     print("| Photo | Body | File to id | `data:` URL to result | Again | Memory | Longest stall |")
     print("|---|---|---|---|---|---|---|")
     for name, size in SIZES.items():
-        jpeg = jpeg_bytes(size=size, quality=95)
+        jpeg = jpeg_bytes(size=size, quality=97)
         rows = [measure(api, process, jpeg + bytes([run])) for run in range(RUNS)]
-        submit, result, again, memory, stall = map(min, zip(*rows, strict=True))
+        *times, memories = zip(*rows, strict=True)
+        submit, result, again, stall = map(min, times)
+        memory = max(memories)  # A later run may only reuse what an earlier one freed.
         print(
             f"| {name} | {len(core_body(jpeg)) / 1e6:.1f} MB | {submit:.2f} s | {result:.2f} s "
             f"| {again:.2f} s | {memory:.0f} MB | {stall * 1000:.0f} ms |"
@@ -69,7 +71,7 @@ def measure(api: httpx2.Client, process: Path, jpeg: bytes) -> tuple[float, ...]
     memory = peak(process) - before
     with bystander(api) as waits:
         timed(api, "/evaluate", content=core_body(jpeg + b"watched"))
-    return submit, result, again, memory, max(waits)
+    return submit, result, again, max(waits), memory
 
 
 def core_body(jpeg: bytes) -> bytes:

@@ -6,6 +6,7 @@ here, since its own `get` asks a public DNS service about any name that is priva
 
 import asyncio
 import socket
+import ssl
 from contextlib import AsyncExitStack
 from ipaddress import ip_address
 from typing import IO
@@ -34,7 +35,7 @@ async def fetch(address: str, into: IO[bytes]) -> None:
         raise Refused(message) from None
     except (httpx2.InvalidURL, UnicodeError):
         raise _not_a_url() from None
-    except httpx2.HTTPError:
+    except (httpx2.HTTPError, ssl.SSLError):
         raise Refused(Phrase("The connection to the photo's server failed.")) from None
 
 

@@ -141,5 +141,5 @@ def _form(request: Request) -> dict[str, Any]:
     if (files and "photos" in fields) or request.FILES.keys() - {"photos"}:
         raise invalid("photos", Phrase("Send either files or text, all under this name"))
     if "context" in fields:
-        fields["context"] = parse_json(fields["context"], name="context")
+        fields["context"] = parse_json(fields["context"].encode(), name="context")
     return fields | {"photos": files or request.POST.getlist("photos")}

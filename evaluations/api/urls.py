@@ -5,6 +5,7 @@ from django.contrib.auth import authenticate
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import path, re_path
 from django.views.decorators.csrf import csrf_exempt
+from django.views.generic import RedirectView
 from ninja import Swagger
 from ninja.errors import HttpError, ValidationError
 from ninja.security import HttpBearer
@@ -45,6 +46,7 @@ for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, fail)
 
 urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="api:openapi-view")),
     path("", api.urls),
     re_path("", csrf_exempt(lambda request: fail(request, Http404()))),
 ]

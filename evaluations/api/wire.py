@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 SSE = "text/event-stream"
 NDJSON = "application/x-ndjson"
+MAX_VALUES = 20_000
 
 
 class Request(HttpRequest):
@@ -29,7 +30,10 @@ def read_json(request: HttpRequest) -> Any:
     return parse_json(request.read(), name=Phrase("The body"))
 
 
-def parse_json(text: bytes | str, *, name: str) -> Any:
+def parse_json(text: bytes, *, name: str) -> Any:
+    # Parsing holds the interpreter's lock: one long string is quick, millions of values are not.
+    if text.count(b",") > MAX_VALUES:
+        raise invalid(name, Phrase("It has more than {most:,} values", most=MAX_VALUES))
     try:
         return from_json(text, allow_inf_nan=False)
     except ValueError as error:

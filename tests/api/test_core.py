@@ -149,6 +149,7 @@ def test_a_wrong_key_is_422_or_a_last_error_event(api, model):
         ("/evaluate", {"context": {"userNotes": "a\0b"}}, "U+0000"),
         ("/evaluate", {"context": {"exif": {"iso": "400"}}}, "iso"),
         ("/evaluate", {"context": {"custom": {"a": "x" * 8000}}}, "8,000"),
+        ("/evaluate", {"unknown": [0] * 20_001}, "20,000"),
         ("/evaluate/group", {"mode": "values"}, "mode"),
         ("/evaluate/group", {"mode": "joint", "imageUrls": ["a"] * 11}, "imageUrls"),
         ("/evaluate/group/stream", {"mode": "joint", "includePerImage": 1}, "includePerImage"),

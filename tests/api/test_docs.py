@@ -63,7 +63,7 @@ def test_the_openapi_page_works_under_the_policy(served, api, browser):
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
     page.on("request", lambda request: requests.append(request.url))
 
-    response = page.goto(f"{served.url}/api/docs")
+    response = page.goto(f"{served.url}/api/")
     page.get_by_role("button", name="Authorize", exact=True).click()
     page.locator(".auth-container input").fill(served.token)
     page.locator(".auth-btn-wrapper .authorize").click()

@@ -1,7 +1,10 @@
 """The guard on URLs. Names and connections are stubbed: all that can be reached is `Web`."""
 
 import asyncio
+import shutil
 import socket
+import ssl
+import subprocess
 from io import BytesIO
 
 import pytest
@@ -11,6 +14,7 @@ from httpcore2 import AnyIOBackend, ConnectError
 from evaluations.api import fetch as fetching
 from evaluations.api.sources import photos_from
 from tests.api.conftest import new_photo
+from tests.needs import need
 from venus.errors import Refused
 
 PUBLIC, PUBLIC_6 = "93.184.216.34", "2606:2800:220:1::1"
@@ -45,9 +49,26 @@ class Web:
 
 
 @pytest.fixture
-async def web(monkeypatch):
+def tls(request, tmp_path, monkeypatch):
+    """On request, a certificate for photos.test that this process trusts."""
+    if not getattr(request, "param", False):
+        return None
+    need(shutil.which("openssl"), "openssl on PATH")
+    command = (
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert"
+        " -subj /CN=photos.test -addext subjectAltName=DNS:photos.test"
+    )
+    subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    return context
+
+
+@pytest.fixture
+async def web(monkeypatch, tls):
     web = Web()
-    server = await asyncio.start_server(web.serve, "127.0.0.1", 0)
+    server = await asyncio.start_server(web.serve, "127.0.0.1", 0, ssl=tls)
     ours = server.sockets[0].getsockname()
     parse, dial, connect = socket.getaddrinfo, AnyIOBackend.connect_tcp, socket.socket.connect
 
@@ -86,6 +107,15 @@ async def test_it_dials_the_address_that_it_checked_and_no_proxy(web, monkeypatc
     # By number, so a second answer for the name cannot matter.
     assert web.dialed == [PUBLIC]
     assert "Host: photos.test\r\n" in web.requests[0]
+
+
+@pytest.mark.parametrize("tls", [True], indirect=True)
+async def test_a_certificate_is_checked_against_the_name(web):
+    web.names["other.test"] = [PUBLIC]
+
+    assert await fetch("https://photos.test/a.jpg") == b"photo"
+    with pytest.raises(Refused, match="connection"):
+        await fetch("https://other.test/a.jpg")
 
 
 @pytest.mark.parametrize("ip", INTERNAL)
