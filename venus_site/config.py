@@ -110,6 +110,10 @@ class Config(BaseSettings):
     """The most dollars that the whole site spends on models in a day."""
     user_daily_cap: Dollars | None = None
     """The most dollars that one user spends on models in a day."""
+    hourly_reviews: Annotated[int, Field(gt=0)] = 3000
+    """The most reviews that one user may ask for in an hour. A contest's entries do not count."""
+    reviews_at_once: Annotated[int, Field(gt=0)] | None = None
+    """How many reviews each worker runs at once: by default 256, or 4 on the built-in judge."""
     api_hook: str | None = None
     """The dotted path of a function that sees each API request for a review of one photo."""
     api_group_hook: str | None = None

@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "evaluations.editors",
     "evaluations.sharing",
     "evaluations.learning",
+    "evaluations.workers",
     "contests",
     "ninja",
     "channels",

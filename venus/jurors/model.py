@@ -3,12 +3,12 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator, Collection
-from contextlib import AbstractAsyncContextManager, aclosing, nullcontext
+from contextlib import aclosing
 from typing import cast
-from weakref import WeakKeyDictionary
 
 from venus.case import Case
 from venus.jurors.base import Attempt
+from venus.jurors.gate import place_at
 from venus.jurors.questions import question_for, with_tools
 from venus.jurors.reading import InvalidReply, read_partial, read_reply, split_thought
 from venus.jurors.request import request_for
@@ -20,9 +20,6 @@ from venus.usage import Usage
 
 PARTIAL_INTERVAL = 0.1
 MAX_REPLY_CHARACTERS = 200_000
-
-_gates: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[str, asyncio.Semaphore]]
-_gates = WeakKeyDictionary()
 
 
 class ModelJuror:
@@ -59,7 +56,7 @@ class ModelJuror:
         await self.provider.warm()
         reply = _Reply(attempt, targets)
         loop = asyncio.get_running_loop()
-        async with self._gate():
+        async with place_at(self.provider):
             attempt.usage = Usage(calls=1)
             stream = cast(AsyncGenerator[Chunk], self.provider.stream(request))
             try:
@@ -78,13 +75,6 @@ class ModelJuror:
         if not (text := reply.report()).strip():
             raise ModelFault("empty", Phrase("{model} sent an empty reply.", model=self.name))
         return text
-
-    def _gate(self) -> AbstractAsyncContextManager[None]:
-        """Leaves a tenth of the endpoint's limit free, for calls that it has not yet seen end."""
-        if (limit := self.provider.concurrency) is None:
-            return nullcontext()
-        gates = _gates.setdefault(asyncio.get_running_loop(), {})
-        return gates.setdefault(self.provider.endpoint, asyncio.Semaphore(max(1, limit * 9 // 10)))
 
 
 class _Reply:
