@@ -7,6 +7,7 @@ from typing import Any
 from channels.db import database_sync_to_async
 from django.conf import settings
 
+from evaluations.editors.routing import case_amended
 from evaluations.learning.recall import recall_for
 from evaluations.models import Review
 from uploads.models import Photo
@@ -24,9 +25,13 @@ async def case_of(review: Review) -> Case:
     if engine.builtin.loaded or not engine.uses_models:
         for picture in pictures:
             await engine.builtin.embed(picture)
-    recalled = await database_sync_to_async(recall_for)(review, pictures)
+    case: Case = await database_sync_to_async(_case)(review, pictures)
+    return case
+
+
+def _case(review: Review, pictures: tuple[Picture, ...]) -> Case:
     asked: dict[str, Any] = {"group": review.group or None, "depth": review.depth}
-    return Case(
+    case = Case(
         pictures=pictures,
         genre=review.genre or None,
         photo_notes=review.photo_notes,
@@ -35,8 +40,9 @@ async def case_of(review: Review) -> Case:
         language=review.language,
         brief=Brief.model_validate(review.brief) if review.brief else None,
         **asked,
-        **recalled,
+        **recall_for(review, pictures),
     )
+    return case_amended(review, case)
 
 
 def embeddings_keep(photos: Sequence[Photo], pictures: Sequence[Picture]) -> None:

@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from evaluations.database import in_database
-from evaluations.display.page import LivePanels, page_context, stamp, stored_progress
+from evaluations.display.page import LivePanels, page_context, parts_changed, stamp, stored_progress
 from evaluations.models import Review
 from evaluations.progress import Progress
 from evaluations.relay import Batch, watch
@@ -36,8 +36,8 @@ class ReviewConsumer(AsyncWebsocketConsumer):
             return
         query = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
         self._language = query["language"] if query.get("language") in LANGUAGES else "en"
-        self._page_stamp = query.get("stamp")
-        self._stamp: str | None = None
+        self._stamp = query.get("stamp", "")
+        self._loaded = False
         self._panels: LivePanels | None = None
         await self.accept()
         self._following = asyncio.create_task(self._follow())
@@ -74,12 +74,10 @@ class ReviewConsumer(AsyncWebsocketConsumer):
         return self._panels.changes(self._progress)
 
     async def _refresh(self, current: str) -> str:
-        if current == self._stamp:
+        if self._loaded and current == self._stamp:
             return ""
-        # A page that has just loaded keeps its body, with whatever the reader has opened in it.
-        shown, self._page_stamp = self._page_stamp, None
-        review, self._progress, fragments = await self._load(shown)
-        self._stamp = stamp(review.state, review.run, review.version_id)
+        review, self._progress, fragments = await self._load()
+        self._loaded, self._stamp = True, stamp(review)
         self._panels = LivePanels(review) if review.is_open else None
         return fragments + (self._panels.changes(self._progress) if self._panels else "")
 
@@ -89,17 +87,16 @@ class ReviewConsumer(AsyncWebsocketConsumer):
         if not self._user.is_authenticated or not session.exists(session.session_key or ""):
             return None
         own = Review.objects.filter(owner_id=self._user.pk, pk=self._review_id)
-        row = own.values_list("state", "run", "version_id").first()
-        return stamp(*row) if row else None
+        review = own.only("state", "run", "version", "fixes").first()
+        return review and stamp(review)
 
     @database_sync_to_async
-    def _load(self, shown: str | None) -> tuple[Review, Progress, str]:
-        """With the page's body, unless that is `shown`. Its templates may query the database."""
+    def _load(self) -> tuple[Review, Progress, str]:
+        """With the parts that the page lacks. Their templates may query the database."""
         review = reviews_owned_by(self._user.pk).get(pk=self._review_id)
         progress = stored_progress(review)
-        if shown == stamp(review.state, review.run, review.version_id):
+        if not (parts := parts_changed(self._stamp, stamp(review))):
             return review, progress, ""
         csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME)
         context = page_context(review, progress) | {"user": self._user, "csrf_token": csrf_token}
-        parts = ("evaluations/_stages.html", "evaluations/_body.html")
         return review, progress, "".join(render_to_string(part, context) for part in parts)

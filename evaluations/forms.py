@@ -7,6 +7,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from evaluations.display.labels import DEPTHS, genre_label
+from evaluations.selectors import saved_briefs
 from uploads.models import Photo
 from venus.genres import GENRES
 
@@ -41,8 +42,17 @@ class ReviewForm(forms.Form):
         widget=forms.Textarea({"rows": 3}),
     )
 
+    brief = forms.ChoiceField(label=_("One of your briefs"), required=False)
+    brief_words = forms.CharField(
+        label=_("The brief, in your words"), required=False, widget=forms.Textarea({"rows": 4})
+    )
+
     def __init__(self, data: Any, *, owner_id: int) -> None:
         super().__init__(data, label_suffix="")
+        saved = saved_briefs(owner_id)
+        self.briefs = {brief.version: brief for _title, brief in saved}
+        choice: Any = self.fields["brief"]
+        choice.choices = [("", _("None")), *((brief.version, title) for title, brief in saved)]
         self._own = Photo.objects.filter(owner_id=owner_id).defer("measurements", "embedding")
 
     def clean_photos(self) -> list[Photo]:
@@ -51,6 +61,10 @@ class ReviewForm(forms.Form):
         if len(photos) < len(set(keys)):
             raise forms.ValidationError(_("One of the photos is no longer here. Choose it again."))
         return photos
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("brief") and self.cleaned_data.get("brief_words"):
+            raise forms.ValidationError(_("Choose a saved brief or write one, but not both."))
 
     def chosen(self, keys: list[str]) -> list[Photo]:
         """Those of `keys` that name a photo of this user, in order."""

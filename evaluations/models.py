@@ -7,8 +7,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from evaluations.states import JUDGED, OPEN, State
+from evaluations.states import JUDGED, OPEN, STOPPED, State
 from uploads.models import Photo
+from venus.statements import Fix
 from venus.text import load_text
 from venus.transcript import Incident, Turn
 from venus.verdict import Verdict
@@ -81,12 +82,25 @@ class Review(models.Model):
         return self.state in JUDGED
 
     @property
+    def is_stopped(self) -> bool:
+        return self.state in STOPPED
+
+    @property
     def may_appeal(self) -> bool:
         """Once, so that nobody can ask until the score suits, and never over a person's word."""
         version = self.version if self.is_judged and not self.batch else None
         if version is None or version.author_id or self.group == "compare":
             return False
         return version.verdict.appeal is None
+
+    @property
+    def awaits_fixes(self) -> bool:
+        worth_trying = not (self.group or self.batch or self.depth == "quick")
+        return worth_trying and self.fixes is None and self.versions.filter(author=None).exists()
+
+    @cached_property
+    def tried_fixes(self) -> list[Fix]:
+        return [Fix.model_validate(fix) for fix in self.fixes or []]
 
     @property
     def failure_message(self) -> str:

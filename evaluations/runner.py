@@ -13,6 +13,7 @@ from django.utils import timezone
 from evaluations import services
 from evaluations.cases import case_of, embeddings_keep
 from evaluations.database import in_database
+from evaluations.editors.routing import verdict_route
 from evaluations.models import Review
 from evaluations.relay import Relay
 from evaluations.spending import spending_check, spending_record
@@ -90,7 +91,7 @@ class Run:
 
         def conclude(current: Review) -> None:
             embeddings_keep(review.photos, case.pictures)
-            services.review_conclude(review=current, verdict=verdict)
+            verdict_route(review=current, verdict=verdict)
 
         await self.relay.flush()
         await self.write(conclude)

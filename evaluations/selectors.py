@@ -30,4 +30,6 @@ def saved_briefs(user_id: int) -> list[tuple[str, Brief]]:
 
 
 def review_turns(review: Review) -> list[Turn]:
-    return [entry.record for entry in review.entries.all() if isinstance(entry.record, Turn)]
+    """While an appeal is heard, only its own."""
+    entries = review.entries.filter(run=review.run) if review.appealing else review.entries.all()
+    return [entry.record for entry in entries if isinstance(entry.record, Turn)]

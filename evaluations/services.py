@@ -16,7 +16,7 @@ from evaluations.models import Frame, Review, StateChange, TranscriptEntry, Verd
 from evaluations.queue import review_enqueue
 from evaluations.signals import review_ended
 from evaluations.spending import spending_check
-from evaluations.states import CHANGES, JUDGED, OPEN, STOPPED, State
+from evaluations.states import CHANGES, JUDGED, UNFINISHED, State
 from uploads.models import Photo
 from venus.brief import MAX_BRIEF, Brief
 from venus.case import Depth, Group, check_appeal, check_request
@@ -80,7 +80,7 @@ def review_start(
     )
     review.photos = list(photos)
     review.request_key = request_key(review)
-    reusable = Q(state__in=OPEN)
+    reusable = Q(state__in=UNFINISHED)
     if not fresh:
         reusable |= Q(state__in=JUDGED, version__degraded=False)
     # Sorted here: asked to, the database may walk the owner's whole history instead.
@@ -95,7 +95,7 @@ def review_start(
     )
     why = dump_text(Phrase("A review was asked for."))
     StateChange.objects.create(review=review, state=review.state, by_id=by.pk, why=why)
-    _on_commit(review_enqueue, review.pk, review.run)
+    _enqueue(review)
     return Started(review, reused=False)
 
 
@@ -121,7 +121,7 @@ def review_repeat(*, review: Review, genre: str | None = None) -> Started:
 def review_cancel(*, review: Review, by: AbstractBaseUser) -> None:
     """Closes the model's connection. A review that has just ended is left as it is."""
     review_lock(review)
-    if review.is_open:
+    if review.state in UNFINISHED:
         review_stop(review=review, to=State.CANCELLED, by=by, why=Phrase("It was canceled."))
 
 
@@ -157,7 +157,7 @@ def review_appeal(*, review: Review, by: AbstractBaseUser, grounds: str) -> None
 def review_retry(*, review: Review, by: AbstractBaseUser) -> None:
     """Takes up a failed or canceled review where it stopped. A repeat counts once."""
     review_lock(review)
-    if review.state in STOPPED:
+    if review.is_stopped:
         review_requeue(review=review, by=by, why=Phrase("It was run again."))
 
 
@@ -169,7 +169,7 @@ def review_requeue(*, review: Review, by: AbstractBaseUser, why: str) -> None:
     review.run += 1
     review.queued_at = review.changed_at
     review.save(update_fields=["run", "queued_at"])
-    _on_commit(review_enqueue, review.pk, review.run)
+    _enqueue(review)
 
 
 @transaction.atomic
@@ -200,7 +200,7 @@ def review_move(*, review: Review, to: State, by: AbstractBaseUser | None, why: 
         raise Refused(
             Phrase("A review that is {old} cannot become {new}.", old=review.state, new=to.value)
         )
-    was_open = review.is_open
+    was_open, ends = review.is_open, review.state in UNFINISHED and to not in UNFINISHED
     review.state, review.changed_at = to, timezone.now()
     review.failure = dump_text(why) if to == State.FAILED else None
     review.appealing &= to not in JUDGED
@@ -212,9 +212,9 @@ def review_move(*, review: Review, to: State, by: AbstractBaseUser | None, why: 
         why=dump_text(why),
         at=review.changed_at,
     )
-    if was_open and not review.is_open:
-        if by is not None:
-            _on_commit(relay.halt, review.pk, review.run)
+    if was_open and not review.is_open and by is not None:
+        _on_commit(relay.halt, review.pk, review.run)
+    if ends:
         _on_commit(lambda: review_ended.send_robust(Review, review=review))
     # While a review runs, its events tell watchers more than its state would.
     if not (was_open and review.is_open):
@@ -240,16 +240,11 @@ def verdict_append(
         cost=verdict.usage.cost,
     )
     review.save(update_fields=["version"])
+    if author is None:
+        review.fixes = None
+        review.save(update_fields=["fixes"])
     _on_commit(relay.announce, review.pk)
     return review.version
-
-
-@transaction.atomic
-def review_conclude(*, review: Review, verdict: Verdict) -> None:
-    """Takes the jury's verdict."""
-    verdict_append(review=review, verdict=verdict, author=None)
-    why = Phrase("The jury reached its verdict.")
-    review_move(review=review, to=State.FINALIZED, by=None, why=why)
 
 
 def transcript_append(*, review: Review, entry: Turn | Incident) -> None:
@@ -268,6 +263,12 @@ def request_key(review: Review) -> str:
         settings.VENUS_ENGINE.fingerprint,
     ]
     return hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
+
+
+def _enqueue(review: Review) -> None:
+    # A contest runs its own entries, a few at a time, so that they hold up nobody's one review.
+    if not review.batch:
+        _on_commit(review_enqueue, review.pk, review.run)
 
 
 def _typed(text: str) -> str:

@@ -12,6 +12,7 @@ class State(models.TextChoices):
     AGGREGATING = "aggregating", _("Comparing scores")
     DEBATING = "debating", _("In debate")
     DECIDING = "deciding", _("Being decided")
+    PAUSED = "paused", _("Paused by an editor")
     AWAITING_EDITOR = "awaiting_editor", _("Waiting for an editor")
     FINALIZED = "finalized", _("Finished")
     CANCELLED = "cancelled", _("Canceled")
@@ -28,19 +29,21 @@ WORKING = (
 )
 """In order. A flow may skip some, and goes back only to call on more jurors."""
 OPEN = (State.SUBMITTED, *WORKING)
+UNFINISHED = (*OPEN, State.PAUSED)
 JUDGED = (State.AWAITING_EDITOR, State.FINALIZED)
 STOPPED = (State.CANCELLED, State.FAILED)
 
 CHANGES: dict[str, set[State]] = {
-    State.SUBMITTED: {State.REGISTERED, *JUDGED, *STOPPED},
+    State.SUBMITTED: {State.REGISTERED, State.PAUSED, *JUDGED, *STOPPED},
     **{
-        state: {*WORKING[index + 1 :], State.MATCHED, *JUDGED, *STOPPED} - {state}
+        state: {*WORKING[index + 1 :], State.MATCHED, State.PAUSED, *JUDGED, *STOPPED} - {state}
         for index, state in enumerate(WORKING)
     },
+    State.PAUSED: {State.SUBMITTED, *JUDGED, *STOPPED},
     State.AWAITING_EDITOR: {State.FINALIZED, State.SUBMITTED},
     State.FINALIZED: {State.AWAITING_EDITOR, State.SUBMITTED},
     State.CANCELLED: {State.SUBMITTED},
-    State.FAILED: {State.SUBMITTED},
+    State.FAILED: {State.SUBMITTED, State.FINALIZED},
 }
 
 STATE_OF_STAGE = {

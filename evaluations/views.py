@@ -1,3 +1,4 @@
+from pathlib import PurePath
 from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
@@ -7,8 +8,9 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
@@ -17,9 +19,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from evaluations import services
 from evaluations.display.labels import reader_language, said
 from evaluations.display.page import page_context, stamp, stored_progress
+from evaluations.display.plates import owner_plate
+from evaluations.display.report import Report
+from evaluations.fixes import edited_jpeg
 from evaluations.forms import EACH, ReviewForm
 from evaluations.models import Review
 from evaluations.selectors import review_history, reviews_owned_by
+from uploads.services.renditions import fault_response
+from uploads.storage import StorageFault
 from venus.errors import Refused
 
 PAGE_SIZE = 24
@@ -32,7 +39,7 @@ def home(request: HttpRequest) -> HttpResponse:
     form = ReviewForm(request.POST if posted else None, owner_id=_user(request).pk)
     if form.is_valid():
         try:
-            return _show(request, _start(request, form.cleaned_data))
+            return _show(request, _start(request, form))
         except Refused as refusal:
             form.add_error(None, said(refusal.message))
     photos = form.chosen((request.POST if posted else request.GET).getlist("photos"))
@@ -44,14 +51,36 @@ def home(request: HttpRequest) -> HttpResponse:
 @login_required
 @never_cache
 def review(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    return _page(request, _own_review(request, review_id))
+
+
+@require_safe
+@login_required
+def version(request: HttpRequest, review_id: UUID, number: int) -> HttpResponse:
     review = _own_review(request, review_id)
-    query = {
-        "stamp": stamp(review.state, review.run, review.version_id),
-        "language": reader_language(),
+    verdict = get_object_or_404(review.versions, number=number).verdict
+    report = Report(verdict, [owner_plate(photo) for photo in review.photos])
+    return render(request, "evaluations/version.html", {"review": review, "report": report})
+
+
+@require_safe
+@login_required
+def fix(request: HttpRequest, review_id: UUID, number: int) -> HttpResponse:
+    review = _own_review(request, review_id)
+    edit = {n: fix.edit for n, fix in enumerate(review.tried_fixes, 1)}.get(number)
+    if edit is None:
+        raise Http404
+    photo, download = review.photos[0], "download" in request.GET
+    try:
+        jpeg = edited_jpeg(photo, edit, full_size=download)
+    except StorageFault as fault:
+        return fault_response(fault)
+    name = f"{PurePath(photo.name).stem}-edit-{number}.jpg"
+    headers = {
+        "Content-Disposition": content_disposition_header(download, name),
+        "Cache-Control": "private, no-store" if download else "private, max-age=3600",
     }
-    context = page_context(review, stored_progress(review))
-    context["socket_url"] = f"{review.get_absolute_url()}live/?{urlencode(query)}"
-    return render(request, "evaluations/review.html", context)
+    return HttpResponse(jpeg, content_type="image/jpeg", headers=headers)
 
 
 @require_safe
@@ -67,7 +96,7 @@ def history(request: HttpRequest) -> HttpResponse:
 @require_POST
 @login_required
 def cancel(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = _own_review(request, review_id)
+    review = _changeable_review(request, review_id)
     services.review_cancel(review=review, by=_user(request))
     return redirect(review)
 
@@ -75,7 +104,7 @@ def cancel(request: HttpRequest, review_id: UUID) -> HttpResponse:
 @require_POST
 @login_required
 def retry(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = _own_review(request, review_id)
+    review = _changeable_review(request, review_id)
     try:
         services.review_retry(review=review, by=_user(request))
     except Refused as refusal:
@@ -86,7 +115,7 @@ def retry(request: HttpRequest, review_id: UUID) -> HttpResponse:
 @require_POST
 @login_required
 def repeat(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = _own_review(request, review_id)
+    review = _changeable_review(request, review_id)
     try:
         started = services.review_repeat(review=review, genre=request.POST.get("genre") or None)
     except Refused as refusal:
@@ -95,10 +124,23 @@ def repeat(request: HttpRequest, review_id: UUID) -> HttpResponse:
     return _show(request, [started])
 
 
+@require_POST
+@login_required
+def appeal(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    review = _changeable_review(request, review_id)
+    grounds = request.POST.get("grounds", "").replace("\0", "")
+    try:
+        services.review_appeal(review=review, by=_user(request), grounds=grounds)
+    except Refused as refusal:
+        review = _own_review(request, review_id)
+        return _page(request, review, grounds=grounds, appeal_error=said(refusal.message))
+    return redirect(review)
+
+
 @require_http_methods(["GET", "POST"])
 @login_required
 def delete(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = _own_review(request, review_id)
+    review = _changeable_review(request, review_id)
     if request.method == "GET":
         return render(request, "evaluations/delete.html", {"review": review})
     services.review_delete(review=review)
@@ -107,8 +149,9 @@ def delete(request: HttpRequest, review_id: UUID) -> HttpResponse:
 
 
 @transaction.atomic
-def _start(request: HttpRequest, asked: dict[str, Any]) -> list[services.Started]:
+def _start(request: HttpRequest, form: ReviewForm) -> list[services.Started]:
     """All of them or none, so that a refusal can hand the whole form back."""
+    asked = form.cleaned_data
     photos = asked["photos"]
     group = asked["group"] if len(photos) > 1 and asked["group"] not in (EACH, "") else None
     return [
@@ -121,6 +164,8 @@ def _start(request: HttpRequest, asked: dict[str, Any]) -> list[services.Started
             depth=asked["depth"] or "standard",
             note=asked["note"],
             language=reader_language(),
+            brief=form.briefs.get(asked["brief"]),
+            brief_words=asked["brief_words"],
         )
         for chosen in ([photos] if group else [[photo] for photo in photos])
     ]
@@ -142,8 +187,23 @@ def _show(request: HttpRequest, started: list[services.Started]) -> HttpResponse
     return redirect("history")
 
 
+def _page(request: HttpRequest, review: Review, **more: str) -> HttpResponse:
+    query = {
+        "stamp": stamp(review),
+        "language": reader_language(),
+    }
+    context = page_context(review, stored_progress(review))
+    context["socket_url"] = f"{review.get_absolute_url()}live/?{urlencode(query)}"
+    return render(request, "evaluations/review.html", context | more)
+
+
 def _own_review(request: HttpRequest, review_id: UUID) -> Review:
     return get_object_or_404(reviews_owned_by(_user(request).pk), pk=review_id)
+
+
+def _changeable_review(request: HttpRequest, review_id: UUID) -> Review:
+    """A contest's entry is in the hands of its contest."""
+    return get_object_or_404(reviews_owned_by(_user(request).pk), pk=review_id, batch="")
 
 
 def _user(request: HttpRequest) -> Any:

@@ -10,14 +10,14 @@ from dbos import DBOS
 from django.conf import settings
 
 from evaluations.models import Review
-from evaluations.queue import BATCHES, SINGLES, review_enqueue, workflow_id
+from evaluations.queue import FIXES, QUEUE, review_enqueue, workflow_id
 from evaluations.states import State
 
 logger = logging.getLogger(__name__)
 
 # Reviews mostly wait for a model, but on the built-in judge each one keeps a core busy.
-AT_ONCE_ON_MODELS = {SINGLES: 256, BATCHES: 24}
-AT_ONCE_BUILT_IN = {SINGLES: 4, BATCHES: 2}
+AT_ONCE_ON_MODELS = 256
+AT_ONCE_BUILT_IN = 4
 SWEEP_SECONDS = 30
 
 _chores: list[asyncio.Task[None]] = []
@@ -36,10 +36,10 @@ async def start() -> None:
     )
     DBOS.launch()
     at_once = AT_ONCE_ON_MODELS if settings.VENUS_ENGINE.uses_models else AT_ONCE_BUILT_IN
-    for queue, most in at_once.items():
-        await DBOS.register_queue_async(
-            queue, worker_concurrency=most, polling_interval_sec=0.25, on_conflict="always_update"
-        )
+    await DBOS.register_queue_async(
+        QUEUE, worker_concurrency=at_once, polling_interval_sec=0.25, on_conflict="always_update"
+    )
+    await DBOS.register_queue_async(FIXES, worker_concurrency=1, polling_interval_sec=0.5)
     _chores.extend(asyncio.create_task(chore) for chore in (_warm(), _sweep()))
 
 
@@ -79,7 +79,8 @@ async def _sweep() -> None:
 
 
 def _enqueue_submitted() -> None:
-    submitted = dict(Review.objects.filter(state=State.SUBMITTED).values_list("pk", "run"))
+    waiting = Review.objects.filter(state=State.SUBMITTED, batch="")
+    submitted = dict(waiting.values_list("pk", "run"))
     if not submitted:
         return
     queued = {flow.workflow_id for flow in DBOS.list_queued_workflows(load_input=False)}

@@ -1,173 +1,102 @@
-"""A debate, running or over: its stage rail, provisional scores and timeline."""
+"""Where a debate stands, running or over: its stage rail and its provisional scores."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from statistics import fmean
 from typing import Literal
 
-from django.utils.translation import gettext as _
-
-from evaluations.display.labels import (
-    DECISIONS,
-    REPORT_PARTS,
-    SPEAKERS,
-    STAGE_LABELS,
-    genre_label,
-    photo_label,
-    said,
-    target_label,
-)
+from evaluations.display.labels import STEP_LABELS
 from evaluations.models import Review
-from evaluations.progress import STAGES, Progress, Speech
+from evaluations.progress import Progress, Speech
 from venus.case import photo_target
+from venus.events import PartialResult
 from venus.flows.standing import REVERSED, standing
 from venus.genres import GENRES
-from venus.statements import (
-    Advice,
-    Arbitration,
-    Finding,
-    GenreCall,
-    Objection,
-    Proposal,
-    Prose,
-    Revision,
-)
+from venus.statements import Proposal
+from venus.transcript import Slot
 
 Status = Literal["waiting", "active", "done", "skipped", "stopped"]
+
+_FLOWS = {
+    "quick": {"proposal"},
+    "standard": {"proposal", "challenge", "revision", "ruling"},
+    "panel": {"match", "reviews", "aggregate", "debate", "decision"},
+}
 
 
 @dataclass(frozen=True)
 class Step:
-    stage: str
+    name: str
     status: Status
 
     @property
     def label(self) -> str:
-        return str(STAGE_LABELS[self.stage])
+        return str(STEP_LABELS[self.name])
 
 
 def steps(review: Review, progress: Progress) -> list[Step]:
-    left_out = {"challenge", "revision", "ruling"} if review.depth == "quick" else set()
-    if review.genre:
-        left_out.add("genre")
     spoken: dict[str, list[Speech]] = {}
     for speech in progress.speeches.values():
-        spoken.setdefault(speech.slot.stage, []).append(speech)
+        spoken.setdefault(_step_of(speech.slot), []).append(speech)
 
-    def status(stage: str, later: tuple[str, ...]) -> Status:
-        if stage not in spoken:
+    def status(name: str, later: list[str]) -> Status:
+        if name not in spoken:
             passed = review.is_judged or any(other in spoken for other in later)
             return "skipped" if passed else "waiting"
-        if all(speech.completed for speech in spoken[stage]):
+        if all(speech.completed for speech in spoken[name]):
             return "done"
         return "active" if review.is_open else "stopped"
 
-    return [
-        Step(stage, status(stage, STAGES[index + 1 :]))
-        for index, stage in enumerate(STAGES)
-        if stage in spoken or stage not in left_out
-    ]
+    expected = _expected_steps(review, set(spoken))
+    names = [name for name in STEP_LABELS if name in expected or name in spoken]
+    return [Step(name, status(name, names[index + 1 :])) for index, name in enumerate(names)]
+
+
+def _step_of(slot: Slot) -> str:
+    return "reviews" if (slot.stage, slot.seat) == ("proposal", "reviewer") else slot.stage
+
+
+def _expected_steps(review: Review, spoken: set[str]) -> set[str]:
+    if review.appealing:
+        return {"appeal", "report"}
+    # `auto` shows each deeper flow as it begins, and an editor may have asked for another depth.
+    begun = [flow for flow in _FLOWS.values() if spoken & flow - {"proposal"}]
+    flows = begun or [_FLOWS.get(review.depth, _FLOWS["quick"])]
+    return {"report"}.union(*flows, () if review.genre else {"genre"})
 
 
 def provisional_scores(review: Review, progress: Progress) -> dict[str, float | None]:
     """By target, with None for those not yet scored. Empty until the targets are known."""
-    speeches = [speech for speech in progress.speeches.values() if speech.slot.part != REVERSED]
-    proposal = next((speech for speech in speeches if speech.slot.stage == "proposal"), None)
-    scores = dict(standing(speech.turn for speech in speeches if speech.turn))
+    speeches = [s for s in progress.speeches.values() if not s.slot.part.startswith(REVERSED)]
+    appealed = review.version.verdict.dimensions if review.appealing and review.version else {}
+    scores = appealed | standing(speech.turn for speech in speeches if speech.turn)
     for speech in speeches:
-        # What the Critic asks for moves nothing until it is answered.
-        if speech.partial and not speech.completed and speech.slot.stage != "challenge":
+        if speech.partial and not speech.completed and _moves_scores(speech.slot):
             scores |= speech.partial.scores
+    if not any(speech.slot.stage == "aggregate" for speech in speeches):
+        scores |= _mean_of([speech for speech in speeches if _step_of(speech.slot) == "reviews"])
 
-    genre = (proposal and proposal.started and proposal.started.genre) or review.genre
+    genres = [s.started.genre for s in speeches if s.started and s.started.genre]
+    genre = genres[-1] if genres else review.genre
     if review.group == "compare":
         targets = [photo_target(index) for index in range(len(review.photos))]
     else:
-        targets = list(GENRES[genre].dimensions if genre else scores)
+        targets = list(appealed or (GENRES[genre].dimensions if genre else scores))
     return {target: scores.get(target) for target in targets}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Point:
-    label: str = ""
-    text: str = ""
-    score: float | None = None
-    decision: str = ""
+def _moves_scores(slot: Slot) -> bool:
+    """What a Critic or a Defender asks for moves nothing until it is answered."""
+    stages = ("proposal", "revision", "ruling", "appeal")
+    return slot.stage in stages and slot.seat not in ("defender", "reviewer")
 
 
-@dataclass(frozen=True)
-class Moment:
-    """A speech in the timeline."""
-
-    speech: Speech
-    progress: Progress
-    group: bool
-
-    @property
-    def speaker(self) -> str:
-        slot = self.speech.slot
-        return str(SPEAKERS.get(slot.stage) or REPORT_PARTS.get(slot.part, ""))
-
-    @property
-    def silent(self) -> bool:
-        """It is over, and left nothing that the timeline shows."""
-        return bool(self.speech.completed) and not (self.scores or self.points)
-
-    @property
-    def scores(self) -> dict[str, float]:
-        statement = self.speech.turn and self.speech.turn.statement
-        return statement.scores if isinstance(statement, Proposal) else {}
-
-    @cached_property
-    def points(self) -> list[Point]:
-        match self.speech.turn and self.speech.turn.statement:
-            case GenreCall(genre=genre):
-                return [Point(text=genre_label(genre))]
-            case Proposal(findings=findings):
-                return [
-                    Point(label=self._about(finding), text=said(finding.text))
-                    for finding in findings
-                ]
-            case Objection(challenges=challenges):
-                return [
-                    Point(label=target_label(c.target), text=said(c.finding.text), score=c.score)
-                    for c in challenges
-                ] or [Point(text=_("Nothing to challenge."))]
-            case Revision(answers=answers):
-                return [
-                    Point(label=label, text=said(answer.reason), score=answer.score)
-                    for label, answer in zip(self._challenged(), answers, strict=False)
-                ]
-            case Arbitration(rulings=rulings):
-                return [
-                    Point(
-                        label=label,
-                        text=said(ruling.reason),
-                        score=ruling.score,
-                        decision=str(DECISIONS[ruling.decision]),
-                    )
-                    for label, ruling in zip(self._challenged(), rulings, strict=False)
-                ] or [Point(text=_("The scores stand."))]
-            case Prose(text=text):
-                return [Point(text=said(text))]
-            case Advice(fixes=fixes):
-                return [Point(text=said(fix.text)) for fix in fixes]
-        return []
-
-    def _about(self, finding: Finding) -> str:
-        dimension = target_label(finding.dimension)
-        return f"{photo_label(finding.photo + 1)} · {dimension}" if self.group else dimension
-
-    def _challenged(self) -> list[str]:
-        for speech in reversed(self.progress.speeches.values()):
-            statement = speech.turn and speech.turn.statement
-            if isinstance(statement, Objection) and speech.slot.part == self.speech.slot.part:
-                return [target_label(challenge.target) for challenge in statement.challenges]
-        return []
-
-
-def timeline(progress: Progress, *, group: bool, reversed: bool = False) -> list[Moment]:
-    """One debate: a comparison has a second, with the photos in `reversed` order."""
-    speeches = [s for s in progress.speeches.values() if (s.slot.part == REVERSED) == reversed]
-    # To save time the Proposer may begin, or even finish, before the genre is confirmed.
-    speeches.sort(key=lambda speech: speech.slot.stage != "genre")
-    return [Moment(speech, progress, group) for speech in speeches]
+def _mean_of(reviews: list[Speech]) -> dict[str, float]:
+    """Of Reviewers who are still scoring side by side."""
+    given: dict[str, dict[str, float]] = {}
+    for speech in reviews:
+        said = speech.turn.statement if speech.turn else speech.partial
+        for target, score in (
+            said.scores.items() if isinstance(said, Proposal | PartialResult) else ()
+        ):
+            given.setdefault(target, {})[speech.slot.part] = score
+    return {target: round(fmean(scores.values()), 1) for target, scores in given.items()}

@@ -6,19 +6,34 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 
-from evaluations.display.debate import Moment, provisional_scores, steps, timeline
-from evaluations.display.plates import owner_plate
+from evaluations.display.debate import provisional_scores, steps
+from evaluations.display.plates import Plate, owner_plate
 from evaluations.display.report import Report
-from evaluations.models import Review
+from evaluations.display.timeline import Moment, timeline
+from evaluations.models import Review, VerdictVersion
 from evaluations.progress import Progress, Speech
 from evaluations.selectors import review_turns
-from evaluations.states import OPEN
+from evaluations.states import State
 from evaluations.templatetags.reviews import score_data
+from venus.brief import Brief
 
 
-def stamp(state: str, run: int, version_id: int | None) -> str:
+def stamp(review: Review) -> str:
     """Differs whenever the page needs more than the running debate's fragments."""
-    return f"{run}.{'open' if state in OPEN else state}.{version_id or 0}"
+    if not review.is_judged:
+        return f"{review.run}.{'open' if review.is_open else review.state}"
+    tried = "" if review.fixes is None else "-tried"
+    return f"{review.run}.{review.state}.{review.version_id}{tried}"
+
+
+def parts_changed(before: str, now: str) -> list[str]:
+    """The templates that bring a page from one stamp to another."""
+    if before == now:
+        return []
+    # Edits arrive while the report is being read, so they leave the rest of it alone.
+    if now == f"{before}-tried":
+        return ["evaluations/_tried.html"]
+    return ["evaluations/_stages.html", "evaluations/_body.html"]
 
 
 def stored_progress(review: Review) -> Progress:
@@ -32,11 +47,28 @@ def page_context(review: Review, progress: Progress) -> dict[str, Any]:
     plates = [owner_plate(photo) for photo in review.photos]
     context = {"review": review, "plates": plates, "steps": steps(review, progress)}
     if review.is_judged and review.version:
-        return context | {"report": Report(review.version.verdict, plates)}
+        return context | _verdict_context(review, review.version, plates)
     return context | {
         "scores": provisional_scores(review, progress),
-        "timeline": timeline(progress, group=bool(review.group)),
+        "timeline": timeline(progress, group=bool(review.group), plates=plates),
     }
+
+
+def _verdict_context(
+    review: Review, version: VerdictVersion, plates: list[Plate]
+) -> dict[str, Any]:
+    verdict = version.verdict
+    provisional = review.state == State.AWAITING_EDITOR
+    by_jury = review.versions.filter(author=None)
+    context = {
+        "report": Report(verdict, plates, provisional=provisional, decisive=review.depth == "auto"),
+        "seconds": by_jury.values_list("seconds", flat=True).last(),
+        "open_points": Brief.model_validate(review.brief).open_points if review.brief else [],
+    }
+    if verdict.appeal:
+        # The jury's last version is the appeal's, and only its own verdicts can be appealed.
+        context["appealed_version"] = by_jury.values_list("number", flat=True).latest("pk") - 1
+    return context
 
 
 @dataclass
@@ -60,6 +92,7 @@ class LivePanels:
 
     def __init__(self, review: Review) -> None:
         self._review = review
+        self._plates = [owner_plate(photo) for photo in review.photos]
         self._steps: object = None
         self._scores: dict[str, float | None] | None = None
         self._speeches: dict[str, _Shown] | None = None
@@ -85,13 +118,15 @@ class LivePanels:
         )
 
     def _timeline(self, progress: Progress) -> str:
-        moments = timeline(progress, group=bool(self._review.group))
+        moments = timeline(progress, group=bool(self._review.group), plates=self._plates)
         before = self._speeches
         self._speeches = {moment.speech.slot.id: _Shown.of(moment.speech) for moment in moments}
         if not before or list(before) != list(self._speeches)[: len(before)]:
             if before == self._speeches:
                 return ""
-            return render_to_string("evaluations/_live_timeline.html", {"timeline": moments})
+            return render_to_string(
+                "evaluations/_live_timeline.html", {"timeline": moments, "review": self._review}
+            )
         return "".join(
             self._moment(moment, before.get(key), now)
             for moment, (key, now) in zip(moments, self._speeches.items(), strict=True)

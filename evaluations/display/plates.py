@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from uploads.models import Photo
 from venus.imaging.metadata import Metadata
+from venus.region import Region
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +34,17 @@ def owner_plate(photo: Photo) -> Plate:
         camera=camera_settings(metadata),
         taken=metadata.capture_time and metadata.capture_time.replace(tzinfo=None),
     )
+
+
+def box_of(region: Region) -> dict[str, str]:
+    """The attributes of an SVG rectangle."""
+    sides = {
+        "x": region.x,
+        "y": region.y,
+        "width": min(region.width, 1 - region.x),
+        "height": min(region.height, 1 - region.y),
+    }
+    return {name: f"{side:.2%}" for name, side in sides.items()}
 
 
 def camera_settings(metadata: Metadata) -> list[str]:

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from evaluations.display.debate import Moment, timeline
-from evaluations.display.labels import DECISIONS, DEPTHS, genre_label, photo_label, said
-from evaluations.display.plates import Plate
+from evaluations.display.labels import DECISIONS, DEPTHS, ENDINGS, genre_label, photo_label, said
+from evaluations.display.plates import Plate, box_of
+from evaluations.display.timeline import Moment, timeline
 from evaluations.progress import Progress
+from venus.flows.panel import SPECIALITY_LABELS
 from venus.genres import GENRES
 from venus.statements import Finding, GenreCall, PhotoNote
-from venus.verdict import Argument, Place, Verdict
+from venus.totals import DECISION_LABELS
+from venus.verdict import Argument, Opinion, Place, Verdict
 
 BADGE_PIXELS = 24
 
@@ -39,14 +41,7 @@ class Mark:
 
     @property
     def box(self) -> dict[str, str]:
-        region = self.finding.region
-        sides = {
-            "x": region.x,
-            "y": region.y,
-            "width": min(region.width, 1 - region.x),
-            "height": min(region.height, 1 - region.y),
-        }
-        return {name: f"{side:.2%}" for name, side in sides.items()}
+        return box_of(self.finding.region)
 
     @property
     def badge(self) -> dict[str, str]:
@@ -71,9 +66,46 @@ class Exhibit:
 
 
 @dataclass(frozen=True)
+class Voice:
+    """A Reviewer's opinion, with its words."""
+
+    opinion: Opinion
+    speciality: str
+    decision: str
+    dissents: bool
+
+
+@dataclass(frozen=True)
 class Report:
     verdict: Verdict
     plates: list[Plate]
+    provisional: bool = False
+    """An editor has yet to decide."""
+    decisive: bool = False
+    """Give the decision in words even with no panel or brief."""
+
+    @property
+    def decision(self) -> str:
+        verdict = self.verdict
+        wanted = self.decisive or verdict.panel or verdict.brief
+        return said(DECISION_LABELS[verdict.decision]) if wanted and verdict.decision else ""
+
+    @property
+    def opinions(self) -> list[Voice]:
+        panel, decision = self.verdict.panel, self.verdict.decision
+        return [
+            Voice(
+                opinion=opinion,
+                speciality=said(SPECIALITY_LABELS[opinion.speciality]),
+                decision=said(DECISION_LABELS[opinion.decision]) if opinion.decision else "",
+                dissents=opinion.decision != decision,
+            )
+            for opinion in (panel.opinions if panel else [])
+        ]
+
+    @property
+    def appeal_ending(self) -> str:
+        return str(ENDINGS[self.verdict.appeal.ending]) if self.verdict.appeal else ""
 
     @property
     def genre(self) -> str:
@@ -98,7 +130,7 @@ class Report:
     @cached_property
     def dimensions(self) -> list[Dimension]:
         verdict = self.verdict
-        proposed = {argument.target: argument.proposed for argument in verdict.arguments}
+        proposed = {argument.target: argument.proposed for argument in verdict.arguments[::-1]}
         return [
             Dimension(
                 key=key,
@@ -147,7 +179,10 @@ class Report:
         """One, and for a comparison a second with the photos reversed."""
         turns = (turn for turn in self.verdict.transcript if turn.slot.stage != "report")
         progress, group = Progress.after(turns), self.verdict.group is not None
-        both = (timeline(progress, group=group, reversed=order) for order in (False, True))
+        both = (
+            timeline(progress, group=group, reversed=order, plates=self.plates)
+            for order in (False, True)
+        )
         return [moments for moments in both if moments]
 
 

@@ -4,8 +4,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from evaluations.display import labels
+from venus.totals import grade_of
 
 register = template.Library()
+register.filter("grade", grade_of)
 register.filter("said", labels.said)
 register.filter("genre_label", labels.genre_label)
 register.filter("target_label", labels.target_label)

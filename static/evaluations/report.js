@@ -1,4 +1,4 @@
-// Links findings to their marks, and zooms two photos as one. The report reads well without it.
+// Links findings to their marks, wipes between two photos, and zooms two as one.
 // Listeners are on the document, since a report can arrive after the page has loaded.
 
 for (const type of ["pointerover", "focusin"]) {
@@ -17,6 +17,10 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   const other = document.querySelector(link.getAttribute("href"));
   (other.closest(".print") ?? other).scrollIntoView({ block: "nearest", behavior: "smooth" });
+});
+
+document.addEventListener("input", ({ target }) => {
+  target.closest(".wipe")?.style.setProperty("--split", `${target.value}%`);
 });
 
 // The spot of the frame, in fractions, that both panes are centered on.

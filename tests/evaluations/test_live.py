@@ -59,6 +59,7 @@ def test_a_retry_replaces_what_was_said():
 
 def panels():
     review = Review(depth="standard")
+    review.photos = []
     return LivePanels(review)
 
 

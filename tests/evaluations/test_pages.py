@@ -195,17 +195,18 @@ def test_the_bare_report_holds_nothing_private(start, seat, run, photo, owner, m
 
 
 @pytest.mark.parametrize("route", REVIEW_ROUTES)
-def test_a_review_is_its_owners_alone(client, start, stranger, editor, route):
-    review = start()
-    url = reverse(route, args=[review.pk])
-    request = client.get if route == "review" else client.post
+def test_a_review_is_its_owners_alone(client, finished, stranger, editor, route):
+    review, changes = finished, finished.changes.count()
+    numbered = route in ("review-version", "review-fix")
+    url = reverse(route, args=[review.pk, 1] if numbered else [review.pk])
+    request = client.get if route == "review" or numbered else client.post
 
     assert request(url).url.startswith(reverse("account_login"))
     for user in (stranger, editor):
         client.force_login(user)
         assert request(url).status_code == 404
         assert str(review.pk) not in client.get(reverse("history")).text
-    assert Review.objects.get().state == "submitted"
+    assert Review.objects.get().changes.count() == changes
 
 
 def test_deleting_asks_first_and_keeps_the_photo(visit, finished):

@@ -75,7 +75,7 @@ def test_a_finished_review_can_run_again_on_its_transcript(finished, editor, mod
     run(finished)
 
     assert queued[-1] == (finished.pk, 2)
-    assert (finished.state, finished.version.number) == (State.FINALIZED, 2)
+    assert (finished.is_judged, finished.version.number) == (True, 2)
     assert len(model.requests) == asked
 
 
