@@ -9,6 +9,11 @@ from venus.genres import GENRES
 from venus.jurors.builtin.dimensions import DIMENSIONS
 from venus.jurors.builtin.embed_prompts import HERE, strings_in
 from venus.jurors.builtin.encoder import Encoder
+from venus.jurors.builtin.graph import SHIPPED, vision_tower
+
+
+def test_the_shipped_graph_is_current():
+    assert SHIPPED.read_bytes() == vision_tower()
 
 
 def test_the_shipped_vectors_are_those_of_the_prompts():

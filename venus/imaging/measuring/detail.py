@@ -45,7 +45,8 @@ def _patches(luma: NDArray[np.uint8], spots: NDArray[np.intp]) -> Floats:
     def span(tile: NDArray[np.intp], cell: NDArray[np.intp], size: int) -> NDArray[np.intp]:
         middle = (tile * CELLS + cell + 0.5) * size / (GRID * CELLS)
         start = np.clip(middle - PATCH / 2, 0, max(size - PATCH, 0)).astype(np.intp)
-        return np.minimum(start[:, None] + np.arange(PATCH), size - 1).astype(np.intp)
+        indexes: NDArray[np.intp] = start[:, None] + np.arange(PATCH)
+        return indexes.clip(max=size - 1)
 
     tiles = np.arange(GRID**2)
     rows = span(tiles // GRID, spots // CELLS, luma.shape[0])

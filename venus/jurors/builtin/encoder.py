@@ -1,11 +1,12 @@
 """From a picture to its SigLIP2 embedding."""
 
+from importlib.resources import files
+
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 from PIL import Image
 
-from venus.jurors.builtin.graph import vision_tower
 from venus.jurors.builtin.weights import PATCH, SIDE, tensors
 
 
@@ -14,8 +15,9 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         # Idle threads would otherwise spin, and take the cores from decoding the next photo.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        graph = (files(__package__) / "vision.onnx").read_bytes()
         self._session = onnxruntime.InferenceSession(
-            vision_tower(), options, providers=["CPUExecutionProvider"]
+            graph, options, providers=["CPUExecutionProvider"]
         )
         self._tensors = tensors(weights)
 

@@ -1,9 +1,12 @@
-"""SigLIP2's vision tower as an ONNX graph.
+"""For maintainers: writes vision.onnx, SigLIP2's vision tower as an ONNX graph.
 
-The weights are inputs of the graph, not part of it. So it is a few kilobytes, and the runtime
-reads the weights where they are mapped instead of keeping a copy.
+    python -m venus.jurors.builtin.graph
+
+The weights are inputs of the graph, not part of it. So it is small enough to ship, and the
+runtime reads the weights where they are mapped instead of keeping a copy.
 """
 
+from pathlib import Path
 from typing import Any
 
 from onnx import NodeProto, TensorProto, helper
@@ -11,6 +14,7 @@ from onnx import NodeProto, TensorProto, helper
 from venus.jurors.builtin.weights import LAYERS, PATCH, SIDE, WIDTH, shapes
 
 HEADS = 12
+SHIPPED = Path(__file__).with_name("vision.onnx")
 
 
 def vision_tower() -> bytes:
@@ -89,3 +93,7 @@ class _Graph:
         )
         model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
         return bytes(model.SerializeToString())
+
+
+if __name__ == "__main__":
+    SHIPPED.write_bytes(vision_tower())
