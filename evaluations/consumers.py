@@ -88,7 +88,7 @@ class ReviewConsumer(AsyncWebsocketConsumer):
             return None
         own = Review.objects.filter(owner_id=self._user.pk, pk=self._review_id)
         review = own.only("state", "run", "version", "fixes").first()
-        return review and stamp(review)
+        return stamp(review) if review else None
 
     @database_sync_to_async
     def _load(self) -> tuple[Review, Progress, str]:

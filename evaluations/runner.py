@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -80,7 +81,7 @@ class Run:
         if review.brief_words and not review.brief:
             await self._draft_brief()
         case = await case_of(review)
-        hearing = {"transcript": self._transcript, "on_event": self._hear}
+        hearing: dict[str, Any] = {"transcript": self._transcript, "on_event": self._hear}
         try:
             if self._appealed:
                 verdict = await engine.appeal(case, self._appealed, review.grounds, **hearing)

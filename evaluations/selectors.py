@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import Prefetch, QuerySet
 
 from evaluations.models import Frame, Review, VerdictVersion
@@ -25,7 +27,7 @@ def review_history(user_id: int) -> QuerySet[Review]:
 
 
 def saved_briefs(user_id: int) -> list[tuple[str, Brief]]:
-    answers = briefs_wanted.send(Review, owner_id=user_id)
+    answers: list[tuple[Any, Any]] = briefs_wanted.send(Review, owner_id=user_id)
     return [titled for _, briefs in answers for titled in briefs]
 
 

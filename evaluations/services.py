@@ -275,6 +275,6 @@ def _typed(text: str) -> str:
     return text.replace("\r\n", "\n").strip()
 
 
-def _on_commit(tell: Callable[..., None], *args: object) -> None:
+def _on_commit(tell: Callable[..., object], *args: object) -> None:
     # What is stored stands even if telling of it fails: watchers and the worker look again.
     transaction.on_commit(lambda: tell(*args), robust=True)

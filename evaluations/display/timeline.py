@@ -36,14 +36,14 @@ class Moment:
 
     @property
     def statement(self) -> says.Statement | None:
-        return self.speech.turn and self.speech.turn.statement
+        return self.speech.turn.statement if self.speech.turn else None
 
     @property
     def speaker(self) -> str:
         slot = self.speech.slot
         if slot.stage == "report":
             return str(labels.REPORT_PARTS.get(slot.part, ""))
-        act = "evaluation" if slot.seat == "evaluator" else slot.stage
+        act: str = "evaluation" if slot.seat == "evaluator" else slot.stage
         if isinstance(self.statement, says.Look):
             act = "look"
         elif slot.step == CORRECTION:

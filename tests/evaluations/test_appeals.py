@@ -26,7 +26,7 @@ def test_an_appeal_adds_a_version_and_both_can_be_read(visit, finished, run, mod
     appeal(visit, finished)
     page = page_of(visit, run(finished))
 
-    assert "The appeal is heard" in live
+    assert "The appeal is being heard" in live
     assert f'value="{first.dimensions["pose_body"]}"' in live
     second = finished.version.verdict
     assert (finished.run, finished.version.number, finished.appealing) == (2, 2, False)

@@ -1,5 +1,6 @@
 """A real server, queue and browser. The scripted model proves the plumbing, not any critique."""
 
+import json
 import re
 import signal
 import sqlite3
@@ -9,6 +10,7 @@ from itertools import count
 import pytest
 from playwright.sync_api import expect
 
+from tests.evaluations.test_fixes import dark_jpeg
 from tests.model_server import ModelServer
 from tests.site_fixtures import jpeg_bytes
 
@@ -67,10 +69,10 @@ def page(context):
     assert problems == []
 
 
-def submit(page, photos=1, choose=()):
+def submit(page, photos=1, choose=(), data=None):
     page.goto("/")
     files = [
-        {"name": f"{seed}.jpg", "mimeType": "image/jpeg", "buffer": jpeg_bytes(seed)}
+        {"name": f"{seed}.jpg", "mimeType": "image/jpeg", "buffer": data or jpeg_bytes(seed)}
         for seed in (next(seeds) for _ in range(photos))
     ]
     page.locator("input[type=file]").first.set_input_files(files)
@@ -240,6 +242,38 @@ def test_a_series_fits_a_phone(page, model):
 
     expect(page.locator("#verdict")).to_contain_text("As one work")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_an_appeal_is_heard_live_and_outlives_kill_9(page, site, model):
+    submit(page, choose=["Panel"])
+    expect(page.locator("#panel")).to_contain_text("Reviewer B")
+    ruling = model.hold("reassessment")
+
+    page.get_by_text("Appeal this verdict").click()
+    page.get_by_label("What did you intend").fill("The loose edge is deliberate.")
+    page.get_by_role("button", name="Send the appeal").click()
+
+    expect(page.locator("#timeline .speaking")).to_contain_text("The Evaluator scores again")
+    expect_five_provisional_scores(page)
+    site.kill()
+    ruling.release()
+    site.start()
+    expect(page.locator("#appeal")).to_contain_text("First verdict")
+    assert len(model.calls_for("defense")) == 1
+
+
+def test_a_tried_edit_arrives_after_the_verdict_and_can_be_wiped(page, model):
+    edit = {"fixes": ["Give it more light."], "edit": {"exposure": 2}}
+    model.say(json.dumps(edit), "advice")
+
+    submit(page, data=dark_jpeg())
+
+    expect(page.locator(".wipe img + img").first).to_be_attached()
+    page.get_by_label("Wipe between").first.fill("20")
+    expect(page.locator(".wipe img + img").first).to_have_css("clip-path", re.compile("20%"))
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download at full size").first.click()
+    assert download.value.suggested_filename.endswith("-edit-1.jpg")
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM], ids=lambda stop: stop.name)

@@ -100,14 +100,14 @@ def test_a_look_shows_its_tool_and_region(start, seat, run, visit):
 
 
 def test_a_dropped_claim_is_in_the_debate_alone(start, seat, run, visit):
-    claim = {"seen": "far too dark", "kind": "underexposed", "box": [0, 0, 100, 100], "score": 2}
+    claim = {"seen": "burnt out", "fault": "overexposed", "box": [0, 0, 100, 100], "score": 2}
     seat(ScriptedProvider({"objection": [{"challenges": [{"target": "pose_body", **claim}]}]}))
 
     page = page_of(visit, run(start(genre="portrait")))
 
     report, debate = page.split("<h2>The debate</h2>")
-    assert "ar too dark" not in report
-    assert "<s>Far too dark</s>" in debate
+    assert "urnt out" not in report
+    assert "<s>Burnt out</s>" in debate
     assert "The Critic corrects a claim" in debate
 
 
