@@ -25,10 +25,9 @@ _CHALLENGES = [
 ]
 _PROSE = {
     "strengths": "The subject is clear at first glance, and the soft light from the left gives it "
-    "shape without losing the shadows. The palette stays quiet throughout, so nothing competes "
-    "with the center of interest. Shapes balance one another across the frame, and the empty "
-    "space around them is generous enough that the picture feels calm and considered rather than "
-    "merely lucky.",
+    "shape without losing the shadows. The palette stays quiet, so nothing competes with the main "
+    "point of interest. Shapes balance one another across the frame, and the space around them is "
+    "so generous that the picture feels calm and planned, not just lucky.",
     "weaknesses": "A bright patch near the upper edge pulls the eye away before it has settled on "
     "the subject, and several lines in the background cut straight through the main shape. "
     "Together they flatten the depth that the light has worked to build. The edges of the frame "

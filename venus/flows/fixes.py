@@ -104,7 +104,7 @@ def _edited(picture: Picture, edit: Edit) -> Picture:
     small = Image.open(BytesIO(picture.jpeg))
     image = apply_edit(small, edit)
     old, new = picture.measurements, measure(image, np.asarray(image.convert("L")))
-    # No edit mends focus or noise, which were measured on real pixels, or refills burnt highlights.
+    # No edit mends focus or noise, which were measured on real pixels.
     noise = old.detail.noise * 2 ** (edit.exposure / GAMMA)
     kept: dict[str, object] = {
         "width": round(old.width * image.width / small.width),
@@ -112,7 +112,10 @@ def _edited(picture: Picture, edit: Edit) -> Picture:
         "detail": old.detail.model_copy(update={"noise": noise, "interest": new.detail.interest}),
     }
     if not (edit.crop or edit.rotate):
-        blown = list(map(max, old.tones.blown, new.tones.blown))
+        # A burnt area that is darkened stops glaring but stays empty, so half of it still counts.
+        blown = [
+            max(was // 2, now) for was, now in zip(old.tones.blown, new.tones.blown, strict=True)
+        ]
         kept["tones"] = new.tones.model_copy(update={"blown": blown})
     measurements = new.model_copy(update=kept)
     return replace(picture, measurements=measurements, jpeg=encode_jpeg(image), embedding=None)
