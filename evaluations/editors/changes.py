@@ -1,11 +1,11 @@
 """An editor's changes to a verdict: making them, and telling what they were."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from venus.case import photo_target
 from venus.statements import Finding, Fix, PhotoNote
-from venus.verdict import Verdict
+from venus.verdict import Place, Verdict
 
 
 def scores_of(verdict: Verdict) -> dict[str, float]:
@@ -35,8 +35,10 @@ def amended(
     """`struck` holds indexes of findings. A fix with no text left is dropped."""
     texts = texts_of(verdict) | dict(texts)
     moved = {target for target, score in scores.items() if score != scores_of(verdict)[target]}
-    if moved:
-        verdict = _reranked(verdict, scores) if verdict.ranking else verdict.rescored(scores)
+    if moved and verdict.ranking:
+        verdict = verdict.model_copy(update={"ranking": ranked(verdict.ranking, scores)})
+    elif moved:
+        verdict = verdict.rescored(scores)
     placed = scores_of(verdict)
     return verdict.model_copy(
         update={
@@ -64,25 +66,21 @@ def amended(
     )
 
 
-def _reranked(verdict: Verdict, scores: Mapping[str, float]) -> Verdict:
-    """Only photos that the editor scores alike stay too close to call."""
-    now = list((scores_of(verdict) | dict(scores)).values())
-    places = sorted(verdict.ranking or [], key=lambda place: -now[place.index])
-    ranking = [
-        place.model_copy(
-            update={
-                "rank": rank,
-                "score": now[place.index],
-                "too_close_to": [
-                    other
-                    for other, score in enumerate(now)
-                    if other != place.index and score == now[place.index]
-                ],
-            }
+def ranked(places: Sequence[Place], scores: Mapping[str, float]) -> list[Place]:
+    """Best first. Only photos that the editor scores alike are too close to call."""
+    now = {place.index: scores.get(photo_target(place.index), place.score) for place in places}
+    return [
+        Place(
+            index=place.index,
+            rank=rank,
+            score=now[place.index],
+            reason=place.reason,
+            too_close_to=[
+                i for i in sorted(now) if i != place.index and now[i] == now[place.index]
+            ],
         )
-        for rank, place in enumerate(places, 1)
+        for rank, place in enumerate(sorted(places, key=lambda place: -now[place.index]), 1)
     ]
-    return verdict.model_copy(update={"ranking": ranking})
 
 
 @dataclass(frozen=True, kw_only=True)

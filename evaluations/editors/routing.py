@@ -9,7 +9,13 @@ from django.utils import timezone
 from evaluations.editors.models import Act, QueueItem, Reason
 from evaluations.editors.selectors import editors_for, open_item
 from evaluations.models import Review
-from evaluations.services import review_lock, review_move, review_requeue, verdict_append
+from evaluations.services import (
+    review_lock,
+    review_move,
+    review_requeue,
+    review_stop,
+    verdict_append,
+)
 from evaluations.states import STOPPED, State
 from venus.case import Case
 from venus.errors import Refused
@@ -17,6 +23,7 @@ from venus.text import Phrase, dump_text
 from venus.verdict import Verdict
 
 AUDIT_ONE_IN = 20
+NOBODY_LEFT = Phrase("No editor is left who could take it.")
 
 
 @transaction.atomic
@@ -76,7 +83,7 @@ def review_resume(*, review: Review, by: Any, why: str) -> None:
     try:
         review_requeue(review=review, by=by, why=why)
     except Refused as refusal:
-        review_move(review=review, to=State.FAILED, by=None, why=refusal.message)
+        review_stop(review=review, to=State.FAILED, by=None, why=refusal.message)
 
 
 def item_close(item: QueueItem) -> bool:

@@ -6,10 +6,13 @@ from django.contrib.auth import get_user_model
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from evaluations.display.page import stored_progress
 from evaluations.editors import EDITORS
 from evaluations.editors.models import Act, BlindScore, QueueItem
 from evaluations.models import Review
-from evaluations.states import State
+from evaluations.states import OPEN, State
+from venus.statements import GenreCall
+from venus.transcript import Turn
 
 
 def editors() -> QuerySet[Any]:
@@ -38,9 +41,16 @@ def queue_of(editor: Any) -> QuerySet[QueueItem]:
     return items.exclude(owner=editor) if editors().exclude(pk=editor.pk).exists() else items
 
 
-def free_for(editor: Any, items: QuerySet[QueueItem]) -> QuerySet[QueueItem]:
+def next_item(
+    editor: Any, items: QuerySet[QueueItem], after: QueueItem | None = None
+) -> QueueItem | None:
+    """The next that nobody holds and that is not running. Past the end, skipped ones return."""
     held = QueueItem.objects.filter(claimed_by__isnull=False, claimed_until__gt=timezone.now())
-    return items.exclude(pk__in=held.exclude(claimed_by=editor))
+    items = items.exclude(pk__in=held.exclude(claimed_by=editor)).exclude(review__state__in=OPEN)
+    if after is None:
+        return items.first()
+    items = items.exclude(pk=after.pk)
+    return items.filter(added_at__gte=after.added_at).first() or items.first()
 
 
 def may_decide(user: Any, review: Review) -> bool:
@@ -56,3 +66,26 @@ def blind_score(review: Review, editor: Any) -> BlindScore | None:
 def decision_on(review: Review) -> Act | None:
     """The act that made the verdict that stands, or None while that is the jury's."""
     return Act.objects.filter(version_id=review.version_id).first() if review.version_id else None
+
+
+def is_blind(review: Review, editor: Any) -> bool:
+    """They are yet to score it, and may see nothing of the jury's. Its owner has seen it all."""
+    return editor.pk != review.owner_id and blind_score(review, editor) is None
+
+
+def stamp_of(review: Review) -> str:
+    """Differs once the review is run again or has another verdict."""
+    return f"{review.run}.{review.version_id or 0}"
+
+
+def turns_of(review: Review) -> list[Turn]:
+    """Those that stand, without the superseded."""
+    return [speech.turn for speech in stored_progress(review).speeches.values() if speech.turn]
+
+
+def genre_of(review: Review) -> str:
+    """Empty while nobody has named one."""
+    if review.version:
+        return review.version.genre
+    calls = (turn.statement for turn in turns_of(review))
+    return next((call.genre for call in calls if isinstance(call, GenreCall)), review.genre)
