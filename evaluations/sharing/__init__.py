@@ -1,0 +1,1 @@
+"""Public pages for verdicts, each behind a link that its owner can take back."""

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django import template
+
+from evaluations.models import Review
+from evaluations.sharing.forms import ShareForm
+from evaluations.sharing.public import showing_of
+from evaluations.sharing.selectors import live_shares
+from evaluations.sharing.views import origin_of
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def sharing_of(context: template.Context, review: Review) -> dict[str, Any] | None:
+    share = live_shares().filter(review=review).first()
+    if share is None:
+        return None
+    request = context.get("request")  # None where the socket renders the page.
+    return {
+        "share": share,
+        "link": share.site(origin_of(request) if request else "") + share.get_absolute_url(),
+        "form": ShareForm(share=share),
+        "withheld": showing_of(share).withheld,
+    }
