@@ -14,6 +14,7 @@ from typing import Any
 from channels.db import database_sync_to_async
 
 from evaluations.api.errors import invalid, problem_of, why_stopped
+from evaluations.api.selectors import has_ended, review_now
 from evaluations.api.wire import encoded
 from evaluations.models import Review
 from evaluations.progress import SlotEvent
@@ -23,11 +24,6 @@ from venus.text import Phrase
 from venus.transcript import Incident, Slot, Turn
 
 _ID = re.compile(r"([0-9]{1,9})(-end[0-9]{1,9})?")
-
-
-def review_now(review: Review) -> Review | None:
-    """None once it is deleted."""
-    return Review.objects.select_related("version").filter(pk=review.pk).first()
 
 
 class Feed:
@@ -42,7 +38,7 @@ class Feed:
         self._sent = int(known[1])
         self._over = {_attempt(entry) for entry in entries[: self._sent]}
         self._unsent = deque(entries[self._sent :])
-        self.exhausted = not (review.is_open or self._unsent) and last_id == self._end_id(review)
+        self.exhausted = has_ended(review) and not self._unsent and last_id == self._end_id(review)
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         async with aclosing(watch(self._review.pk)) as news:
@@ -56,7 +52,7 @@ class Feed:
                 review = await self._read()
                 # The comment keeps proxies from closing a quiet stream.
                 yield b"".join(self._stored()) or b":\n\n"
-                if not (review and review.is_open):
+                if has_ended(review):
                     yield self._ending(review)
                     return
 

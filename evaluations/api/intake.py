@@ -50,6 +50,7 @@ async def admit(request: Request, submission: Submission, *, core: bool = False)
             photos=photos,
             keyed=keyed,
             while_connected=while_connected,
+            debated=core,
             language=request.LANGUAGE_CODE,
             **submission.options | ({"depth": "standard"} if core else {}),
         )

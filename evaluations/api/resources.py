@@ -8,6 +8,7 @@ from django.urls import reverse
 from pydantic import BaseModel, ConfigDict
 
 from evaluations.api.errors import Problem, problem_of, why_stopped
+from evaluations.api.selectors import has_ended
 from evaluations.models import Review
 from evaluations.states import STOPPED, State
 from venus.verdict import Verdict
@@ -49,7 +50,7 @@ class ReviewSummary(BaseModel):
         return cls(
             id=review.pk,
             state=State(review.state),
-            done=not review.is_open,
+            done=has_ended(review),
             created_at=review.created_at,
             photos=[StoredPhoto.model_validate(photo) for photo in review.photos],
             group=review.group or None,

@@ -10,6 +10,7 @@ from django.db.models import F
 
 from evaluations.api.errors import KeyReused
 from evaluations.api.models import Audience, IdempotencyKey
+from evaluations.api.selectors import was_debated
 from evaluations.models import Review
 from evaluations.services import Started, review_cancel, review_start
 from uploads.models import Photo
@@ -35,13 +36,20 @@ def review_submit(
     photos: Sequence[Photo],
     keyed: Keyed | None,
     while_connected: bool,
+    debated: bool,
     **options: Any,
 ) -> Started:
-    """With `while_connected`, call `review_leave` when the connection ends."""
+    """With `while_connected`, call `review_leave` when the connection ends.
+
+    With `debated`, a stored verdict will do only if the jury's whole debate is behind it.
+    """
     _one_at_a_time(by)
     if keyed and (earlier := review_under(keyed, by=by)):
         return earlier
     review, reused = started = review_start(by=by, photos=photos, **options)
+    if debated and review.is_judged and review.version and not was_debated(review.version.verdict):
+        options["fresh"] = True
+        review, reused = started = review_start(by=by, photos=photos, **options)
     if keyed:
         IdempotencyKey.objects.create(owner_id=by.pk, review=review, **keyed._asdict())
     audience = Audience.objects.filter(review=review)

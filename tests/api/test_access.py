@@ -1,12 +1,15 @@
 """What needs no running review: whose reviews are whose, lists and caps."""
 
 import pytest
+from asgiref.sync import async_to_sync
 from django.apps import apps
 from django.test import Client
 from django.urls import reverse
 
 from evaluations import services
+from evaluations.api.services import review_submit
 from evaluations.models import Review
+from evaluations.runner import review_run
 from evaluations.spending import spending_record
 from tests.api.conftest import error_of
 from venus.engine import Engine
@@ -91,3 +94,26 @@ def test_a_mistyped_hook_stops_the_start(settings):
 
     with pytest.raises(Misconfigured, match=r"hooks\.missing"):
         apps.get_app_config("api").ready()
+
+
+def test_a_paused_review_is_not_done(photo, owner):
+    url = submit(owner, photo).json()["url"]
+    Review.objects.update(state="paused")
+
+    review = client_of(owner).get(url).json()
+
+    assert (review["state"], review["done"], review["error"]) == ("paused", False, None)
+
+
+def test_core_does_not_reuse_a_verdict_that_has_no_debate(photo, owner):
+    asked = {"by": owner, "photos": [photo], "keyed": None, "while_connected": False}
+    review = review_submit(**asked, debated=True).review
+    async_to_sync(review_run)(review.pk, review.run)
+    review.refresh_from_db()
+    assert review_submit(**asked, debated=True).reused
+    alone = review.version.verdict.model_copy(update={"transcript": []})
+
+    services.verdict_append(review=review, verdict=alone, author=owner)
+
+    assert review_submit(**asked, debated=False).reused
+    assert not review_submit(**asked, debated=True).reused

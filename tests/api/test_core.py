@@ -95,8 +95,7 @@ def test_updates_arrive_while_the_model_is_still_writing(api, model):
     with api.stream("POST", "/evaluate/stream/jsonl", json=body) as response:
         for line in response.iter_lines():
             events.append(json.loads(line))
-            if not gate.released and events[-1].get("partial", {}).get("dimensions"):
-                assert len(events[-1]["partial"]["dimensions"]) < 5
+            if reasoning_sent(events, "proposer"):
                 gate.release()
 
     check_events(events, body)

@@ -16,9 +16,11 @@ from tests.engine.scripts import arbitration, objection, proposal
 from tests.site_fixtures import jpeg_bytes
 from venus import Engine
 from venus.case import Case
+from venus.events import PartialResult
 from venus.genres import GENRES
 from venus.imaging import prepare
 from venus.testing import ScriptedProvider, scripted_reply
+from venus.transcript import Slot
 
 ONE = {"imageUrl": "a", "mode": "updates"}
 PORTRAIT = ONE | {"genre": "portrait"}
@@ -144,3 +146,27 @@ async def test_long_words_are_cut_to_cores_limits(told):
     _, result = await told(ScriptedProvider(script), PORTRAIT)
 
     assert result["suggestions"] == ["Crop " + "📷" * 247 + "…"]
+
+
+@pytest.mark.parametrize(
+    ("body", "scores", "shown"),
+    [
+        (ONE, {"pose_body": 7}, {"dimensions": {"pose_body": 7}, "critique": "so far"}),
+        (
+            GROUP | {"mode": "compare"},
+            {"photo_2": 7},
+            {"ranking": [{"index": 1, "score": 7}], "comparison_summary": "so far"},
+        ),
+    ],
+)
+def test_an_unfinished_reply_is_shown_in_its_roles_shape(body, scores, shown):
+    read = bodies.group if "imageUrls" in body else bodies.single
+    slots = [Slot(stage="proposal", seat="proposer", part=part) for part in ("", "reversed")]
+    progress = Progress(
+        PartialResult(slot=slot, attempt=1, scores=scores, text=slot.part or "so far")
+        for slot in slots
+    )
+
+    events = list(Translation(*read(body | {"genre": "portrait"}), "en").advance(progress))
+
+    assert [event["partial"] for event in events[2:]] == [shown]

@@ -4,15 +4,16 @@ from typing import Any
 
 from channels.db import database_sync_to_async
 from django.http import HttpResponse, HttpResponseBase
+from django.urls import reverse
 from ninja import Router
 
 from evaluations.api.core import bodies
 from evaluations.api.core.roles import Json
 from evaluations.api.core.translation import Translation, event
 from evaluations.api.errors import problem_of, why_stopped
-from evaluations.api.feed import review_now
 from evaluations.api.intake import Admitted, admit
 from evaluations.api.openapi import answers, reference, submits
+from evaluations.api.selectors import has_ended, review_now, was_debated
 from evaluations.api.submission import Submission
 from evaluations.api.wire import (
     NDJSON,
@@ -25,8 +26,9 @@ from evaluations.api.wire import (
 )
 from evaluations.progress import Progress
 from evaluations.relay import watch
+from venus.errors import VenusError
 from venus.genres import GENRES
-from venus.text import say
+from venus.text import Phrase, say
 
 router = Router(tags=["Venus Core"])
 
@@ -83,12 +85,18 @@ async def _events(admitted: Admitted, mode: bodies.StreamMode) -> AsyncGenerator
                     progress.add(heard)
             else:
                 review = await database_sync_to_async(review_now)(admitted.review)
-                if not (review and review.is_open):
+                if has_ended(review):
                     break
             for each in translation.advance(progress):
                 yield each
     if not (review and review.is_judged and review.version):
         raise why_stopped(review)
+    if not was_debated(review.version.verdict):
+        message = Phrase(
+            "An editor ended the debate and gave a verdict. Read it at {path}.",
+            path=reverse("api:review", args=[review.pk]),
+        )
+        raise VenusError(message)
     for each in translation.conclude(review.version, reused=admitted.reused):
         yield each
 
