@@ -28,6 +28,8 @@ def report(verdict: Verdict, files: Sequence[str]) -> Iterator[RenderableType]:
     for number, file in enumerate(files, 1):
         yield Text(f"Photo {number}: {file}" if verdict.group else file, "bold")
     yield Text.assemble((total, "bold cyan"), f"{genre.label}{unsure}")
+    if verdict.house_score is not None:
+        yield Text(f"House score {verdict.house_score:.1f}")
     yield Padding(_ranking(verdict, files) if verdict.ranking else _scores(verdict), (1, 2))
     if verdict.summary:
         yield Text(f"{verdict.summary}\n")

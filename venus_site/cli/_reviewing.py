@@ -16,6 +16,7 @@ from venus.errors import UnreadablePhoto
 from venus.events import Event, StageStarted
 from venus.genres import genre_named
 from venus.imaging import Picture, prepare
+from venus.learning import Taste
 from venus.verdict import Verdict
 from venus_site.cli._files import photo_paths
 from venus_site.cli._report import report, verdict_data
@@ -40,6 +41,7 @@ def review_files(arguments: Sequence[Path], *, as_json: bool, **options: Any) ->
     """Whether every file could be reviewed."""
     paths = photo_paths(arguments)
     options["genre"] = options["genre"] and genre_named(options["genre"]).key
+    options["taste"] = options["taste"] and Taste.load(options["taste"])
     batches = [paths] if options["group"] else [[path] for path in paths]
     check_request(
         photos=len(batches[0]),
@@ -117,6 +119,10 @@ class _Run:
         if verdict.degraded:
             causes = dict.fromkeys(i.message for i in verdict.incidents if i.then != "retry")
             errors.print(f"{', '.join(files)}: degraded to the built-in judge. {' '.join(causes)}")
+        if self.options["taste"] and verdict.house_score is None:
+            errors.print(
+                f"{', '.join(files)}: no house score. A taste needs one photo, and the image model."
+            )
         # The bar would overwrite a report that shares its terminal.
         self.progress.stop()
         if self.as_json:

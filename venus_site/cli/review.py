@@ -20,6 +20,9 @@ import click
 )
 @click.option("--photo-notes", is_flag=True, help="In a group, also comment on each photo.")
 @click.option("--note", metavar="TEXT", default="", help="What you intended. Models read it.")
+@click.option(
+    "--taste", metavar="FILE", type=Path, help="Add a house score, from `venus calibrate`."
+)
 @click.option("--json", "as_json", is_flag=True, help="One line for each photo, or for the group.")
 def review(photos: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Review photos, or folders of them, with no server."""
