@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from channels.db import database_sync_to_async
 from django.conf import settings
 
+from evaluations.database import in_database
 from evaluations.editors.routing import case_amended
 from evaluations.learning.recall import recall_for
 from evaluations.models import Review
@@ -25,8 +25,7 @@ async def case_of(review: Review) -> Case:
     if engine.builtin.loaded or not engine.uses_models:
         for picture in pictures:
             await engine.builtin.embed(picture)
-    case: Case = await database_sync_to_async(_case)(review, pictures)
-    return case
+    return await in_database(lambda: _case(review, pictures))
 
 
 def _case(review: Review, pictures: tuple[Picture, ...]) -> Case:

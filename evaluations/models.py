@@ -41,6 +41,8 @@ class Review(models.Model):
     state = models.CharField(max_length=16, choices=State, default=State.SUBMITTED)
     run = models.PositiveIntegerField(default=1)
     """Goes up each time it is queued again. Whatever an earlier run still reports is ignored."""
+    claim = models.UUIDField(null=True, blank=True)
+    """Names who took the run up last. A worker that was given up for dead can write no more."""
     failure = models.JSONField(null=True, blank=True)
     version = models.OneToOneField(
         "VerdictVersion", models.SET_NULL, null=True, blank=True, related_name="+"

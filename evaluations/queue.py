@@ -1,43 +1,61 @@
 """The way onto the queue. `evaluations.worker` takes reviews off it."""
 
+import asyncio
+import time
+from typing import Any
 from uuid import UUID
 
+from asgiref.sync import async_to_sync
+from channels.layers import get_channel_layer
 from dbos import DBOS, SetWorkflowID
+from django.conf import settings
 
 from evaluations.database import in_database
 from evaluations.fixes import fixes_try, review_awaiting_fixes
+from evaluations.workers import running
 
 QUEUE = "reviews"
 FIXES = "fixes"
 """Apart, and one at a time, so that trying edits holds up no review."""
+WORKERS = "workers"
+"""The channel layer's group."""
+
+MOST_DEATHS = 20
+"""A review that is with so many workers as they die may be what kills them."""
+BUSY = 16
+LONGEST_YIELD_SECONDS = 20
 
 
-@DBOS.workflow(name="review")
+@DBOS.workflow(name="review", max_recovery_attempts=MOST_DEATHS)
 async def review_workflow(review_id: UUID, run: int) -> None:
     if await _deliberate(review_id, run):
         await DBOS.enqueue_workflow_async(FIXES, fixes_workflow, review_id)
 
 
-@DBOS.workflow(name="fixes")
+@DBOS.workflow(name="fixes", max_recovery_attempts=MOST_DEATHS)
 async def fixes_workflow(review_id: UUID) -> None:
     await _try_fixes(review_id)
 
 
 @DBOS.step(name="try_fixes", retries_allowed=True)
 async def _try_fixes(review_id: UUID) -> None:
-    await fixes_try(review_id)
+    # Trying edits takes a core, which a rush of reviews needs more.
+    until = time.monotonic() + LONGEST_YIELD_SECONDS
+    while len(running.tasks) > BUSY and time.monotonic() < until:  # noqa: ASYNC110
+        await asyncio.sleep(0.5)
+    await running.abandonable(fixes_try(review_id))
 
 
-@DBOS.step(name="deliberate", retries_allowed=True, max_interval_seconds=30, max_attempts=3000)
+@DBOS.step(name="deliberate", retries_allowed=True, max_interval_seconds=5, max_attempts=20_000)
 async def _deliberate(review_id: UUID, run: int) -> bool:
     """One step, as the transcript is the checkpoint. True if edits are now to be tried.
 
-    It raises only if even its failure cannot be stored, and then waits a day for the database.
+    It raises only while the database or Redis is down, and is then tried again for a day.
     """
     # The runner calls the services, which enqueue.
     from evaluations.runner import review_run
 
-    await review_run(review_id, run)
+    await running.abandonable(review_run(review_id, run))
     return await in_database(lambda: review_awaiting_fixes(review_id)) is not None
 
 
@@ -49,4 +67,8 @@ def review_enqueue(review_id: UUID, run: int) -> None:
     """Safe to repeat: the queue takes each run of a review once."""
     with SetWorkflowID(workflow_id(review_id, run)):
         DBOS.enqueue_workflow(QUEUE, review_workflow, review_id, run)
-    DBOS.wake_queue(QUEUE)
+    if settings.VENUS.shared:
+        layer: Any = get_channel_layer()
+        async_to_sync(layer.group_send)(WORKERS, {"type": "wake"})
+    else:
+        DBOS.wake_queue(QUEUE)

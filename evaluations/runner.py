@@ -4,8 +4,9 @@ import asyncio
 import logging
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import transaction
@@ -19,6 +20,8 @@ from evaluations.models import Review
 from evaluations.relay import Relay
 from evaluations.spending import spending_check, spending_record
 from evaluations.states import CHANGES, OPEN, STATE_OF_STAGE, State
+from evaluations.workers.gate import site_gate
+from evaluations.workers.patience import patiently
 from venus.errors import VenusError
 from venus.events import Event, StageStarted
 from venus.flows.standing import REVERSED
@@ -46,12 +49,16 @@ class Run:
         self.review_id = review_id
         self.number = number
         self.relay = relay
+        self._claim: UUID | None = None
         self._state = State.REGISTERED
         self._moves: list[asyncio.Task[bool]] = []
 
     async def complete(self) -> None:
         try:
-            await self._judge()
+            if await self.write(self._begin):
+                self._claim = self._review.claim
+                with site_gate(batch=bool(self._review.batch)):
+                    await self._judge()
         except VenusError as error:
             await self._fail(error.message)
         except Exception:
@@ -59,28 +66,28 @@ class Run:
             await self._fail(UNEXPECTED)
 
     async def write(self, change: Callable[[Review], object]) -> bool:
-        """Makes the change, unless the review was canceled, deleted or queued again meanwhile."""
+        """Makes the change, unless the review was canceled, deleted, queued again or taken over."""
 
         @transaction.atomic
         def if_current() -> bool:
             current = Review.objects.filter(pk=self.review_id, run=self.number, state__in=OPEN)
+            if self._claim:
+                current = current.filter(claim=self._claim)
             for review in current.select_for_update():
                 change(review)
                 return True
             return False
 
-        written = await in_database(if_current)
+        written = await patiently(lambda: in_database(if_current))
         if not written:
             self.relay.halt()
         return written
 
     async def _judge(self) -> None:
-        if not await self.write(self._begin):
-            return
         review, engine = self._review, settings.VENUS_ENGINE
         if review.brief_words and not review.brief:
             await self._draft_brief()
-        case = await case_of(review)
+        case = await patiently(lambda: case_of(review))
         hearing: dict[str, Any] = {"transcript": self._transcript, "on_event": self._hear}
         try:
             if self._appealed:
@@ -127,7 +134,8 @@ class Run:
         # The jury may have been changed since the review was asked for. And a database that
         # takes no writes is found out here, before any model is paid.
         review.request_key, review.changed_at = services.request_key(review), timezone.now()
-        review.save(update_fields=["request_key", "changed_at"])
+        review.claim = uuid4()
+        review.save(update_fields=["request_key", "changed_at", "claim"])
         self._review = review
         self._appealed = review.version.verdict if review.appealing and review.version else None
         self._transcript = StoredTranscript(review, self)
@@ -166,8 +174,7 @@ class StoredTranscript(Transcript):
     async def append(self, entry: Turn | Incident) -> None:
         # A call that was made is paid for, even if its review has just been canceled.
         if entry.usage.cost != 0:
-            await in_database(
-                lambda: spending_record(user_id=self._owner_id, cost=entry.usage.cost)
-            )
+            record = partial(spending_record, user_id=self._owner_id, cost=entry.usage.cost)
+            await patiently(lambda: in_database(record))
         await self._run.write(lambda review: services.transcript_append(review=review, entry=entry))
         await super().append(entry)

@@ -12,6 +12,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from evaluations import relay
+from evaluations.admission import rate_check
 from evaluations.models import Frame, Review, StateChange, TranscriptEntry, VerdictVersion
 from evaluations.queue import review_enqueue
 from evaluations.signals import review_ended
@@ -87,6 +88,8 @@ def review_start(
     if twins := list(Review.objects.filter(reusable, request_key=review.request_key)):
         return Started(max(twins, key=lambda twin: twin.created_at), reused=True)
 
+    if not batch:
+        rate_check(user_id=by.pk)
     spending_check(user_id=by.pk, count_open=True)
     review.save(force_insert=True)
     Frame.objects.bulk_create(

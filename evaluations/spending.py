@@ -4,7 +4,7 @@ import logging
 from datetime import date
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Avg, F, Sum
 from django.utils import timezone
 
@@ -15,9 +15,12 @@ from venus.text import Phrase
 
 logger = logging.getLogger(__name__)
 
+FIRST_GUESS = 0.05
+"""Dollars for a review, until one has been paid for."""
+
 
 class CapReached(Refused):
-    """Today's money is spent."""
+    """The day's money, or the hour's reviews, are used up."""
 
 
 @transaction.atomic
@@ -37,6 +40,10 @@ def spending_check(*, user_id: int, count_open: bool) -> None:
     """
     if not _capped():
         return
+    if connection.vendor == "postgresql":
+        # Requests on several machines take turns, as they do on SQLite, until each has committed.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext('venus spending'))")
     typical = _typical_cost() if count_open else 0
 
     def committed(spending: dict[str, int], reviews: dict[str, int]) -> float:
@@ -71,6 +78,8 @@ def _capped() -> bool:
 
 def _typical_cost() -> float:
     recent = VerdictVersion.objects.filter(author=None).order_by("-pk")[:20]
+    if not recent.exists():
+        return FIRST_GUESS
     return float(recent.aggregate(mean=Avg("cost"))["mean"] or 0)
 
 

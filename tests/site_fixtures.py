@@ -1,20 +1,15 @@
 """A cast of users, their photos, and real servers."""
 
 import os
-import shutil
-import socket
 import subprocess
 import sys
-import time
-import urllib.request
-import uuid
 from io import BytesIO
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from tests.needs import need
+from tests.servers import Minio, free_port, wait_for
 
 VENUS = [sys.executable, "-c", "from venus_site.cli import main; main(prog_name='venus')"]
 
@@ -28,20 +23,6 @@ def jpeg_bytes(seed=0, size=(640, 480), **options):
     grain = random.integers(0, 12, (size[1], size[0], 1), dtype=np.uint8)
     Image.fromarray(pixels + grain).save(buffer, "JPEG", **options)
     return buffer.getvalue()
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def wait_for(find, what, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (found := find()):
-        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
-        time.sleep(0.05)
-    return found
 
 
 @pytest.fixture
@@ -113,6 +94,19 @@ class Site:
         self.sign_in_link = printed if "/link/" in printed else None
         return self
 
+    def start_worker(self):
+        """`venus worker`, in place of `venus serve`."""
+        with (self.folder / "serve.log").open("a") as stderr:
+            starts = self.log.count("Working the queue")
+            self.process = self.spawn("worker", stderr=stderr)
+
+        def working():
+            assert self.process.poll() is None, self.log
+            return self.log.count("Working the queue") > starts
+
+        wait_for(working, "the worker to start")
+        return self
+
     @property
     def log(self):
         return (self.folder / "serve.log").read_text()
@@ -162,62 +156,13 @@ start_module_site = pytest.fixture(_site_starter, name="start_module_site", scop
 """The same, for a site that a module's tests share."""
 
 
-class Minio:
-    """A real S3 server on loopback."""
-
-    key = secret = "venustest"
-
-    def __init__(self, folder, **env):
-        program = shutil.which("minio")
-        need(program, "minio on PATH")
-        address = f"127.0.0.1:{free_port()}"
-        self.url = f"http://{address}"
-        self.process = subprocess.Popen(
-            [program, "server", folder / "s3", "--certs-dir", folder, "--address", address],
-            env={
-                "HOME": str(folder),
-                "MINIO_ROOT_USER": self.key,
-                "MINIO_ROOT_PASSWORD": self.secret,
-                "MINIO_UPDATE": "off",
-                "MINIO_BROWSER": "off",
-                **env,
-            },
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-
-    def __enter__(self):
-        try:
-            wait_for(self._ready, "MinIO to start")
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *error):
-        self.process.kill()
-        self.process.wait()
-
-    def _ready(self):
-        try:
-            with urllib.request.urlopen(f"{self.url}/minio/health/cluster", timeout=2):
-                return True
-        except OSError:
-            return False
-
-    def new_bucket(self):
-        from uploads.storage import Bucket
-
-        bucket = Bucket(
-            name=f"test-{uuid.uuid4()}",
-            endpoint=self.url,
-            public_endpoint=self.url,
-            region="us-east-1",
-            key_id=self.key,
-            secret=self.secret,
-        )
-        bucket.client.create_bucket(Bucket=bucket.name)
-        return bucket
+def model_env(server_url):
+    return {
+        "VENUS_PROVIDER": "openai",
+        "VENUS_MODEL": "scripted",
+        "VENUS_BASE_URL": server_url,
+        "VENUS_API_KEY": "dummy",
+    }
 
 
 def bucket_env(bucket):
@@ -230,6 +175,6 @@ def bucket_env(bucket):
 
 
 @pytest.fixture(scope="session")
-def minio(tmp_path_factory):
-    with Minio(tmp_path_factory.mktemp("minio")) as server:
+def minio():
+    with Minio() as server:
         yield server

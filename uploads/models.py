@@ -40,6 +40,11 @@ class Photo(models.Model):
     def original_key(self) -> str:
         return f"{self.prefix}original"
 
+    @property
+    def keys(self) -> list[str]:
+        """Of the files that it cannot do without."""
+        return [self.original_key, *map(self.derivative_key, ("model", "display", "thumb"))]
+
     def derivative_key(self, kind: str) -> str:
         return f"{self.prefix}{kind}.jpg"
 

@@ -23,6 +23,8 @@ from venus.imaging import MAX_BYTES
 from venus.jurors.builtin import weights
 from venus_site.config import Config, variable
 from venus_site.data_folder import site_address
+from venus_site.monitoring import redis_ping
+from venus_site.startup import database_ping
 
 TIMEOUT = 5
 
@@ -40,7 +42,7 @@ def checkup() -> Iterator[Result]:
     yield _data_folder(config)
     yield _database(config)
     if config.redis_url:
-        yield _redis(config)
+        yield _redis()
     if settings.PHOTO_BUCKET:
         yield from check_bucket(settings.PHOTO_BUCKET, origin=site_address(config))
     if config.mail_url:
@@ -71,6 +73,7 @@ def _data_folder(config: Config) -> Result:
 
 def _database(config: Config) -> Result:
     try:
+        database_ping()
         connection.introspection.table_names()
     except DatabaseError as error:
         name = variable("database_url" if config.database_url else "data_dir")
@@ -78,10 +81,9 @@ def _database(config: Config) -> Result:
     return Result("Database", True, connection.display_name)
 
 
-def _redis(config: Config) -> Result:
+def _redis() -> Result:
     try:
-        with redis.Redis.from_url(str(config.redis_url), socket_timeout=TIMEOUT) as client:
-            client.ping()
+        redis_ping()
     except redis.RedisError as error:
         return Result("Redis", False, f"Check VENUS_REDIS_URL. {error}")
     return Result("Redis", True, "answers")

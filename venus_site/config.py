@@ -5,6 +5,7 @@ Each field's docstring is its entry in docs/operations.md: `python -m tests.site
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import unquote
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -134,10 +135,15 @@ class Config(BaseSettings):
     mail_from: str | None = None
     """The sender's address."""
 
+    log_format: Literal["text", "json"] = "text"
+    """With `json`, each request and each review's end is logged too."""
+    metrics_token: Annotated[SecretStr, Field(min_length=16)] | None = None
+    """Turns on `/metrics`, for whoever sends this bearer token."""
+
     database_url: DatabaseUrl | None = Field(default=None, repr=False)
     """`postgresql://user:password@host/name`, in place of SQLite in the data folder."""
     redis_url: RedisUrl | None = Field(default=None, repr=False)
-    """`redis://host:6379/0`. Live pages need it when there are several processes."""
+    """`redis://host:6379/0`. With PostgreSQL, it lets several processes serve one site."""
 
     s3_bucket: str | None = None
     """A private bucket for the photos, in place of the data folder."""
@@ -151,6 +157,19 @@ class Config(BaseSettings):
     """The key that may list, read, write and delete in the bucket."""
     s3_secret_access_key: SecretStr | None = None
     """Its secret."""
+
+    @property
+    def shared(self) -> bool:
+        """Whether several processes may serve this site."""
+        return bool(self.database_url and self.redis_url)
+
+    @property
+    def secrets(self) -> list[str]:
+        urls = (self.database_url, self.redis_url, self.mail_url)
+        return [
+            *(value.get_secret_value() for _, value in self if isinstance(value, SecretStr)),
+            *(unquote(url.password) for url in urls if url and url.password),
+        ]
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

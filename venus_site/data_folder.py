@@ -1,9 +1,11 @@
 """The small files that Venus keeps beside its database."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from venus.errors import Misconfigured
 from venus.text import Phrase
@@ -35,6 +37,29 @@ def open_data_folder(folder: Path) -> str:
             reason=str(error.strerror),
         )
         raise Misconfigured(message) from error
+
+
+def keep_secret_key(folder: Path, key: str) -> None:
+    with folder_lock(folder):
+        (folder / "secret-key").write_text(key)
+
+
+@contextmanager
+def queue_held(config: Config) -> Iterator[None]:
+    """Without PostgreSQL and Redis, a second process could not tell pages how reviews are going."""
+    with ExitStack() as held:
+        try:
+            if not config.shared:
+                held.enter_context(FileLock(config.data_dir / "queue.lock", blocking=False))
+        except Timeout:
+            message = Phrase(
+                "Venus is already running on the data in {folder}. Several processes need "
+                "VENUS_DATABASE_URL and VENUS_REDIS_URL; a separate site needs its own "
+                "VENUS_DATA_DIR.",
+                folder=str(config.data_dir),
+            )
+            raise Misconfigured(message) from None
+        yield
 
 
 def remember_address(config: Config, address: str) -> None:

@@ -49,10 +49,16 @@ class JuryFile(BaseModel):
     panel_size: int = 2
 
 
+def jury_models(config: Config) -> list[Model]:
+    """Every table that the operator wrote, and the settings as one."""
+    jury = _read(config.jury_file) if config.jury_file else JuryFile()
+    tables = [jury.default, *jury.seats.values(), *jury.substitutes.values(), *jury.reviewers]
+    return [_from_settings(config), *tables]
+
+
 def build_engine(config: Config) -> Engine:
     jury = _read(config.jury_file) if config.jury_file else JuryFile()
-    settings = Model.model_validate(config.model_dump(include=set(Model.model_fields)))
-    default = _inherit(jury.default, settings)
+    default = _inherit(jury.default, _from_settings(config))
     if config.model and "provider" not in config.model_fields_set and not config.jury_file:
         raise Misconfigured(Phrase("VENUS_MODEL is set, so set VENUS_PROVIDER too."))
 
@@ -70,6 +76,10 @@ def build_engine(config: Config) -> Engine:
             config.weights, download=config.download_weights, on_progress=DownloadBar()
         ),
     )
+
+
+def _from_settings(config: Config) -> Model:
+    return Model.model_validate(config.model_dump(include=set(Model.model_fields)))
 
 
 def _read(path: Path) -> JuryFile:

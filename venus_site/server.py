@@ -6,19 +6,20 @@ from daphne.server import Server, twisted_loop  # isort: skip
 import asyncio
 import json
 from collections.abc import Callable
+from contextlib import ExitStack
 from http import HTTPStatus
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
 from django.conf import settings
 from twisted.internet import reactor as _reactor
-from twisted.internet.defer import Deferred
 from twisted.internet.error import CannotListenError
 
 from venus.errors import Misconfigured
 from venus.text import Phrase
 from venus_site.asgi import application
-from venus_site.background import work_until
+from venus_site.background import run_until_signal
+from venus_site.data_folder import queue_held
 
 reactor: Any = _reactor  # Twisted puts the object in place of the module.
 
@@ -83,13 +84,12 @@ class LimitedFactory(HTTPFactory):  # type: ignore[misc]
         return protocol
 
 
-def run_server(*, host: str, port: int, on_listening: Callable[[int], None]) -> None:
-    """Serves and works the queue until a signal comes. `on_listening` gets the port."""
-    stopping = asyncio.Event()
-    work: asyncio.Task[None]
+def run_server(*, host: str, port: int, work: bool, on_ready: Callable[[int], None]) -> None:
+    """Serves until a signal comes, and until its reviews have ended. `on_ready` gets the port."""
+    background: asyncio.Task[None]
 
     def start() -> None:
-        nonlocal work
+        nonlocal background
         try:
             listener = reactor.listenTCP(port, LimitedFactory(server), backlog=512, interface=host)
         except CannotListenError as error:
@@ -101,18 +101,24 @@ def run_server(*, host: str, port: int, on_listening: Callable[[int], None]) -> 
                 reason=error.socketError.strerror,
             )
             raise Misconfigured(message) from error
-        on_listening(listener.getHost().port)
-        work = twisted_loop.create_task(work_until(stopping))
-        work.add_done_callback(lambda _: stopping.is_set() or server.stop())
-        reactor.addSystemEventTrigger("before", "shutdown", stop)
+        held.enter_context(queue_held(settings.VENUS))
+        listener.stopReading()  # A request waits in the backlog until the queue is open.
 
-    def stop() -> Any:
-        stopping.set()
-        return Deferred.fromFuture(twisted_loop.create_task(asyncio.wait([work])))
+        def ready() -> None:
+            listener.startReading()
+            on_ready(listener.getHost().port)
+
+        background = twisted_loop.create_task(run_until_signal(work=work, on_ready=ready))
+        background.add_done_callback(lambda _: server.stop())
 
     server = Server(
-        application, endpoints=["ours"], ready_callable=start, request_buffer_size=256 * 1024
+        application,
+        endpoints=["ours"],
+        ready_callable=start,
+        signal_handlers=False,
+        request_buffer_size=256 * 1024,
     )
     server.endpoints = []  # Daphne would listen with its own factory, and only log a failure.
-    server.run()
-    work.result()
+    with ExitStack() as held:
+        server.run()
+    background.result()

@@ -11,12 +11,15 @@ from uploads.parts import LARGEST_PART
 from uploads.storage import Bucket
 from venus_site.config import load_config
 from venus_site.data_folder import open_data_folder
-from venus_site.jury import build_engine
+from venus_site.jury import build_engine, jury_models
+from venus_site.logs import JsonFormatter, TextFormatter
 
 django_stubs_ext.monkeypatch()
 
 VENUS = load_config()
 VENUS_ENGINE = build_engine(VENUS)
+_models = jury_models(VENUS)
+TIGHTEST_CONCURRENCY = min(filter(None, (model.concurrency for model in _models)), default=None)
 
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 _package = Path(__file__).parent
@@ -50,6 +53,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "venus_site.monitoring.monitoring",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -94,9 +98,7 @@ TIME_ZONE = "UTC"
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any] = {
-    "default": dj_database_url.parse(str(VENUS.database_url))
-    if VENUS.database_url
-    else {
+    "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": VENUS.data_dir / "venus.sqlite3",
         "OPTIONS": {
@@ -106,8 +108,16 @@ DATABASES: dict[str, Any] = {
         },
     }
 }
+if VENUS.database_url:
+    DATABASES["default"] = dj_database_url.parse(str(VENUS.database_url), conn_health_checks=True)
+    DATABASES["default"]["OPTIONS"] = {
+        # Each request has a thread, so with no pool a busy moment would use up all connections.
+        "pool": {"min_size": 1, "max_size": 20, "reconnect_timeout": 5},
+        "connect_timeout": 5,
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
 
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "venus_site.layer.LocalLayer"}}
 if VENUS.redis_url:
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
@@ -210,13 +220,23 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+_json_logs = VENUS.log_format == "json"
+_keys = [model.api_key.get_secret_value() for model in _models if model.api_key]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "ours": {
+            "()": JsonFormatter if _json_logs else TextFormatter,
+            "secrets": [SECRET_KEY, *VENUS.secrets, *_keys],
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "ours"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "venus_site": {"level": "INFO" if _json_logs else "WARNING"},
+        # With a handler here, DBOS adds none of its own.
+        "dbos": {"handlers": ["stderr"], "propagate": False},
         "django": {"level": "WARNING"},
         # A 404 is no news, and its path may be a secret link.
         "django.request": {"level": "ERROR"},

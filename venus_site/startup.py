@@ -1,6 +1,9 @@
 """How a command gets a working Django."""
 
 import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
 
 import django
 from django.conf import settings
@@ -19,9 +22,29 @@ def load_site() -> None:
     django.setup()
 
 
+def database_ping() -> None:
+    with _own_connection():
+        pass
+
+
+@contextmanager
+def _own_connection() -> Iterator[Any]:
+    """Past the pool, which waits half a minute for a database that is down, and hides why."""
+    database: Any = connections["default"]
+    with (
+        database.wrap_database_errors,
+        closing(database.Database.connect(**database.get_connection_params())) as own,
+    ):
+        yield own
+
+
 def migrate() -> None:
     try:
-        with folder_lock(settings.VENUS.data_dir):
+        with folder_lock(settings.VENUS.data_dir), _own_connection() as own:
+            if settings.VENUS.database_url:
+                # Machines that start together take turns. The lock ends with the connection.
+                own.autocommit = True
+                own.execute("SELECT pg_advisory_lock(hashtext('venus migrations'))")
             call_command("migrate", interactive=False, verbosity=0)
     except DatabaseError as error:
         message = Phrase(

@@ -8,6 +8,7 @@ from django.views.generic import RedirectView
 # One sign-in form, so that the admin's is no way around its rate limit.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 admin.site.site_header = admin.site.site_title = gettext_lazy("Venus")
+admin.site.enable_nav_sidebar = False
 
 urlpatterns = [
     path("", include("evaluations.urls")),

@@ -57,6 +57,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("run", models.PositiveIntegerField(default=1)),
+                ("claim", models.UUIDField(blank=True, null=True)),
                 ("failure", models.JSONField(blank=True, null=True)),
                 ("appealing", models.BooleanField(default=False)),
                 ("grounds", models.TextField(blank=True)),

@@ -73,8 +73,8 @@ def test_a_bucket_that_anyone_can_read_fails(minio):
     assert "Anyone can read" in problems(bucket)["Bucket privacy"]
 
 
-def test_cors_must_allow_this_site(tmp_path):
-    with Minio(tmp_path, MINIO_API_CORS_ALLOW_ORIGIN=ORIGIN) as minio:
+def test_cors_must_allow_this_site():
+    with Minio(MINIO_API_CORS_ALLOW_ORIGIN=ORIGIN) as minio:
         bucket = minio.new_bucket()
 
         assert problems(bucket) == {}

@@ -6,7 +6,7 @@ from allauth.account.models import EmailAddress
 from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import RESTRICT, ForeignObjectRel
 from django.urls import reverse
 from django.utils import timezone
@@ -32,7 +32,11 @@ def owner_account() -> User:
     """The owner, made on first use."""
     owner = User.objects.filter(is_owner=True).first()
     if owner is None:
-        owner = User.objects.create_user("", is_owner=True, is_superuser=True)
+        try:
+            with transaction.atomic():
+                owner = User.objects.create_user("", is_owner=True, is_superuser=True)
+        except IntegrityError:  # Another process started at the same moment.
+            return User.objects.get(is_owner=True)
         editor_appoint(user=owner)
     return owner
 

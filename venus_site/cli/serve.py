@@ -7,13 +7,16 @@ import click
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 serves your network.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
-def serve(host: str, port: int) -> None:
+@click.option("--no-worker", is_flag=True, help="Leave the queue to `venus worker`s.")
+def serve(host: str, port: int, no_worker: bool) -> None:
     """Run the site and work its queue of reviews."""
     from venus_site.config import load_config
     from venus_site.data_folder import remember_address, site_address
     from venus_site.startup import open_site
 
     config = load_config()
+    if no_worker and not config.shared:
+        raise click.UsageError("--no-worker needs VENUS_DATABASE_URL and VENUS_REDIS_URL.")
     try:
         interface = ip_address("127.0.0.1" if host == "localhost" else host)
     except ValueError:
@@ -44,4 +47,4 @@ def serve(host: str, port: int) -> None:
             click.echo("On another device, use this machine's address for 127.0.0.1.", err=True)
         click.echo(f"Data is kept in {config.data_dir}. Press Ctrl+C to stop.", err=True)
 
-    run_server(host=str(interface), port=port, on_listening=announce)
+    run_server(host=str(interface), port=port, work=not no_worker, on_ready=announce)

@@ -5,20 +5,17 @@ import click
 def worker() -> None:
     """Work the queue of reviews, and serve no pages."""
     import asyncio
-    import signal
 
+    from venus_site.config import load_config
+    from venus_site.data_folder import queue_held
     from venus_site.startup import open_site
 
     open_site()
 
-    from venus_site.background import work_until
+    from venus_site.background import run_until_signal
 
-    async def work() -> None:
-        stopping = asyncio.Event()
-        loop = asyncio.get_running_loop()
-        for stop_signal in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop_signal, lambda *_: loop.call_soon_threadsafe(stopping.set))
+    def announce() -> None:
         click.echo("Working the queue. Press Ctrl+C to stop.", err=True)
-        await work_until(stopping)
 
-    asyncio.run(work())
+    with queue_held(load_config()):
+        asyncio.run(run_until_signal(work=True, on_ready=announce))
