@@ -11,6 +11,7 @@ from evaluations.api.errors import Problem, problem_of, why_stopped
 from evaluations.api.selectors import has_ended
 from evaluations.models import Review
 from evaluations.states import STOPPED, State
+from venus.statements import Fix
 from venus.verdict import Verdict
 
 
@@ -69,11 +70,19 @@ class ReviewDetail(ReviewSummary):
     note: str
     context: dict[str, Any]
     verdict: Verdict | None
+    tried_fixes: list[Fix]
+    """Edits that were tried and found to help. They come a little after the verdict."""
 
     @classmethod
     def of(cls, review: Review, **more: Any) -> Self:
         verdict = review.version.verdict if review.is_judged and review.version else None
-        return super().of(review, note=review.note, context=review.context, verdict=verdict)
+        return super().of(
+            review,
+            note=review.note,
+            context=review.context,
+            verdict=verdict,
+            tried_fixes=review.tried_fixes,
+        )
 
 
 class ReviewPage(BaseModel):

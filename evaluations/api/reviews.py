@@ -27,7 +27,7 @@ from evaluations.api.wire import (
     validated,
 )
 from evaluations.models import Review
-from evaluations.selectors import reviews_owned_by
+from evaluations.selectors import review_history, reviews_owned_by
 from evaluations.services import review_cancel
 from venus.text import Phrase
 
@@ -75,7 +75,7 @@ def history(
     after: Annotated[str | None, Query(pattern=r"^[0-9]{1,17}-[0-9a-f]{32}$")] = None,
 ) -> HttpResponse:
     """Newest first. Follow `next`: reviews that come or go meanwhile shift nothing."""
-    reviews = reviews_owned_by(request.auth.pk).defer("version__data")
+    reviews = review_history(request.auth.pk)
     if after:
         ticks, key = after.split("-")
         at = _EPOCH + int(ticks) * _TICK
@@ -126,7 +126,8 @@ async def events(
 
 
 def _own(request: Request, review_id: UUID) -> Review:
-    return get_object_or_404(reviews_owned_by(request.auth.pk), pk=review_id)
+    """A contest's entries belong to the contest."""
+    return get_object_or_404(reviews_owned_by(request.auth.pk), pk=review_id, batch="")
 
 
 def _submission(request: Request) -> Submission:

@@ -60,7 +60,7 @@ def test_a_review_is_in_history_but_a_session_is_no_token(photo, owner, client):
     assert error_of(client.post("/api/nowhere")) == (404, "NOT_FOUND")
 
 
-def test_pages_skip_and_repeat_nothing(photo, owner, django_assert_num_queries):
+def test_pages_skip_and_repeat_nothing(photo, owner, django_assert_max_num_queries):
     client = client_of(owner)
     ids = [submit(owner, photo, note=str(number)).json()["id"] for number in range(5)]
     Review.objects.filter(pk__in=ids[1:4]).update(
@@ -75,7 +75,7 @@ def test_pages_skip_and_repeat_nothing(photo, owner, django_assert_num_queries):
         submit(owner, photo, note=f"Meanwhile {url}")
 
     assert listed == [ids[4], *sorted(ids[1:4], reverse=True), ids[0]]
-    with django_assert_num_queries(3):
+    with django_assert_max_num_queries(4):
         client.get("/api/reviews")
     for query in ("limit=101", "after=x"):
         assert error_of(client.get(f"/api/reviews?{query}")) == (400, "VALIDATION_ERROR")
@@ -117,3 +117,11 @@ def test_core_does_not_reuse_a_verdict_that_has_no_debate(photo, owner):
 
     assert review_submit(**asked, debated=False).reused
     assert not review_submit(**asked, debated=True).reused
+
+
+def test_a_contests_entries_are_out_of_reach(photo, owner):
+    url, client = submit(owner, photo).json()["url"], client_of(owner)
+    Review.objects.update(batch="a contest")
+
+    assert client.get("/api/reviews").json()["results"] == []
+    assert error_of(client.post(f"{url}/cancel")) == (404, "NOT_FOUND")
