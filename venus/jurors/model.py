@@ -98,7 +98,7 @@ class _Reply:
                 self.text += chunk
                 if len(self.text) > MAX_REPLY_CHARACTERS:
                     raise ModelFault("cut_off", Phrase("The model's reply ran on without end."))
-                if "}" in chunk or time.monotonic() - self.shown_at > PARTIAL_INTERVAL:
+                if {"]", "}"} & set(chunk) or time.monotonic() - self.shown_at > PARTIAL_INTERVAL:
                     self.report()
 
     def report(self) -> str:
