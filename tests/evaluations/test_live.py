@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from evaluations import relay, services
 from evaluations.display.page import LivePanels
+from evaluations.fixes import fixes_try
 from evaluations.models import Review
 from evaluations.progress import Progress
 from evaluations.relay import Relay, watch
@@ -167,6 +168,15 @@ async def test_the_report_arrives_on_the_socket_once_it_is_stored(review, visit)
 
         assert (await Review.objects.aget()).state == "finalized"
         await running
+
+
+async def test_tried_edits_arrive_without_replacing_the_report(finished, visit):
+    async with socket_to(finished, visit) as socket:
+        await read_until(socket, "Looking for edits")
+
+        await fixes_try(finished.pk)
+
+        assert 'id="verdict"' not in await read_until(socket, 'id="tried"')
 
 
 async def test_a_lost_announcement_is_made_up_for(review, visit, owner, monkeypatch):
