@@ -95,6 +95,18 @@ class Engine:
             f"{RUBRIC_VERSION} {builtin} {self._seating.fingerprint}".encode()
         ).hexdigest()
 
+    @property
+    def panel_concurrency(self) -> int | None:
+        """The least stated limit on calls at once among the Reviewers' endpoints."""
+        return min(
+            (p.concurrency for p in self._seating.pool_providers if p.concurrency), default=None
+        )
+
+    def panel_price(self, input_tokens: int, output_tokens: int) -> float | None:
+        """Dollars for this many tokens at the dearest Reviewer's price. None if one is unknown."""
+        costs = [p.cost_of(input_tokens, output_tokens) for p in self._seating.pool_providers]
+        return None if None in costs else max(filter(None, costs), default=0)
+
     async def warm(self) -> None:
         """Loads the weights and the SDKs now, rather than in the first review."""
         await asyncio.gather(self.builtin.warm(), *(p.warm() for p in self._seating.jurors))

@@ -62,6 +62,7 @@ class Seating:
         self.pool_models = list(
             dict.fromkeys(self.jurors[r.provider] for r in reviewers if r.provider)
         )
+        self.pool_providers = [reviewer.provider for reviewer in pool if reviewer.provider]
         # A juror each, so that one Reviewer's failure does not excuse another on the same model.
         spare = [] if reviewers else self.models["proposer"][1:]
         self.pool = [

@@ -12,6 +12,7 @@ import click
 from django.conf import settings
 from django.core.management import call_command
 
+from contests.conductor import conduct_forever
 from evaluations import worker
 from evaluations.editors.sweep import queue_sweep
 from evaluations.learning.worker import learn_forever
@@ -35,7 +36,7 @@ async def run_until_signal(*, work: bool, on_ready: Callable[[], None]) -> None:
         if work:
             sweeps = (queue_sweep, uploads_sweep, _sessions_sweep)
             chores += [worker.repeat(sweep, SWEEP_SECONDS) for sweep in sweeps]
-            chores += [learn_forever()]
+            chores += [learn_forever(), conduct_forever()]
         tasks = list(map(asyncio.create_task, chores))
         on_ready()
         await stopping.wait()

@@ -89,6 +89,10 @@ class Provider:
         """All that decides what this provider answers. It holds no key."""
         return f"{self.endpoint} {self.model}"
 
+    def cost_of(self, input_tokens: int, output_tokens: int) -> float | None:
+        """In US dollars, or None if the price is unknown. The first call may block for a while."""
+        return None
+
     async def warm(self) -> None:
         """Load what the first call would otherwise wait for. It contacts nobody."""
 

@@ -24,7 +24,7 @@ from venus.providers.options import (
     read_key,
     read_price,
 )
-from venus.providers.prices import Price, Pricer, list_price
+from venus.providers.prices import Price, Pricer, Tokens, list_price
 from venus.providers.quirks import Fields, Quirks, ReplyFormat, concede, reasoning_for
 from venus.providers.table import UNKNOWN, quirks_of
 from venus.providers.wire import Plan, Reader, check_size, merged
@@ -93,6 +93,9 @@ class RemoteProvider(Provider):
         options = (self.reasoning, self.reasoning_budget, self.temperature, self.reply_format)
         return f"{self.protocol} {super().fingerprint} {self.like} {options}"
 
+    def cost_of(self, input_tokens: int, output_tokens: int) -> float | None:
+        return self._find_pricer()(Tokens(input=input_tokens, output=output_tokens))
+
     async def warm(self) -> None:
         await self._clients.get(self._build)
 
@@ -158,11 +161,15 @@ class RemoteProvider(Provider):
         """The response, still unread."""
         raise NotImplementedError
 
-    def _build(self) -> tuple[Any, "httpx2.AsyncClient"]:
+    def _find_pricer(self) -> Pricer:
         if self._pricer is None:
             # An unknown endpoint with one of the vendor's models is a gateway to it.
             seller = self.vendor if self.like == UNKNOWN.name else self.like
             self._pricer = list_price(quirks_of(seller, self.model).url, self.model)
+        return self._pricer
+
+    def _build(self) -> tuple[Any, "httpx2.AsyncClient"]:
+        self._find_pricer()
         headers = {name: value for name, value in self._headers().items() if value}
         http = http_client(self.base_url, headers, self.timeout)
         return self._connect(http), http

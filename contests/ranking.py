@@ -1,0 +1,161 @@
+"""Where each entry stands. Ranks are worked out from what is stored, and never stored themselves.
+
+Within a category the jury's scores give the order. Duels may then swap pairs across the cut.
+Last, the entries that editors scored trade places among themselves, in the order of their mean
+scores, so that no person's score is ever weighed against a model's.
+"""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from django.db.models import Avg, Count
+
+from contests.models import Contest, Duel, Entry, Score, Status
+from contests.register import name_key
+from evaluations.learning.selectors import house_scores
+from venus.text import Phrase, joined
+
+NEAR = 0.3
+"""Totals this close say little about which photo is better."""
+DUELS = 4
+"""At most, in each category."""
+
+
+@dataclass
+class Standing:
+    entry: Entry
+    rank: int | None = None
+    shortlisted: bool = False
+    score: float = 0
+    editors_mean: float = 0
+    editors_count: int = 0
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    """What an editor's score would settle."""
+    needs_editor: bool = False
+
+    @property
+    def reason(self) -> Phrase:
+        return joined(*self.notes, self.entry.reason, *self.doubts)
+
+
+def standings(contest: Contest) -> list[Standing]:
+    """Every entry: the ranked by category and rank, then the others in the sheet's order."""
+    everyone = {entry.pk: Standing(entry) for entry in contest.entries.order_by("position")}
+    scored = Score.objects.filter(entry__contest=contest, value__isnull=False).values("entry")
+    for row in scored.annotate(mean=Avg("value"), count=Count("value")):
+        if standing := everyone.get(row["entry"]):
+            standing.editors_mean, standing.editors_count = row["mean"], row["count"]
+    outcomes = {(duel.upper_id, duel.lower_id): duel.outcome for duel in contest.duels.all()}
+    ranked = []
+    for order in _jury_order(contest, list(everyone.values())):
+        places = _places(contest, len(order))
+        _settle_cut(order, places, outcomes)
+        _follow_editors(order)
+        for rank, standing in enumerate(order, 1):
+            standing.rank, standing.shortlisted = rank, rank <= places
+            standing.notes.insert(0, _SHORTLISTED if rank <= places else _DECLINED)
+        ranked += order
+    has_sheet = contest.rows.exists()
+    for standing in everyone.values():
+        _explain(standing, contest, has_sheet=has_sheet)
+    return ranked + [standing for standing in everyone.values() if standing.rank is None]
+
+
+def duels_wanted(contest: Contest) -> list[tuple[Entry, Entry]]:
+    everyone = [Standing(entry) for entry in contest.entries.order_by("position")]
+    return [
+        (order[upper].entry, order[lower].entry)
+        for order in _jury_order(contest, everyone)
+        for upper, lower in _pairs(order, _places(contest, len(order)))
+    ]
+
+
+def _jury_order(contest: Contest, everyone: list[Standing]) -> list[list[Standing]]:
+    """For each category, the entries that are on the scale, best first."""
+    ranked = [s for s in everyone if s.entry.status == Status.JUDGED and s.entry.total is not None]
+    if contest.is_closed:
+        learned = [standing.entry.house_score for standing in ranked]
+    else:
+        live = house_scores(contest.batch)
+        learned = [live.get(s.entry.review_id) if s.entry.review_id else None for s in ranked]
+    by_taste = None not in learned
+    categories = defaultdict(list)
+    for standing, house_score in zip(ranked, learned, strict=True):
+        standing.score = (house_score if by_taste else standing.entry.total) or 0
+        if by_taste:
+            note = Phrase("By the editors' taste it scores {score:.1f}.", score=standing.score)
+            standing.notes.append(note)
+        categories[standing.entry.category].append(standing)
+    return [
+        sorted(categories[name], key=lambda s: (-s.score, -s.entry.technical, s.entry.file))
+        for name in sorted(categories, key=lambda name: (not name, name_key(name)))
+    ]
+
+
+def _places(contest: Contest, entries: int) -> int:
+    return contest.shortlist or max(3, math.ceil(entries / 10))
+
+
+def _pairs(order: list[Standing], places: int) -> list[tuple[int, int]]:
+    """The last in against the first out, and outward from there while they are near."""
+    steps = range(min(DUELS, places, len(order) - places))
+    pairs = [(places - 1 - step, places + step) for step in steps]
+    return [(a, b) for a, b in pairs if order[a].score - order[b].score <= NEAR + 1e-9]
+
+
+def _settle_cut(
+    order: list[Standing], places: int, outcomes: dict[tuple[object, ...], str]
+) -> None:
+    if len(order) <= places:
+        return
+    pairs = _pairs(order, places)
+    paired = {index for pair in pairs for index in pair}
+    if order[places - 1].score == order[places].score:
+        for index, standing in enumerate(order):
+            if standing.score == order[places].score and index not in paired:
+                standing.doubts.append(Phrase("It is tied with entries across the cut."))
+    for a, b in pairs:
+        upper, lower = order[a], order[b]
+        outcome = outcomes.get((upper.entry.pk, lower.entry.pk))
+        if outcome == Duel.Outcome.LOWER:
+            order[a], order[b] = lower, upper
+        if outcome in (Duel.Outcome.UPPER, Duel.Outcome.LOWER):
+            winner, loser = order[a], order[b]
+            winner.notes.append(Phrase("It beat {file} head to head.", file=loser.entry.file))
+            loser.notes.append(Phrase("It lost to {file} head to head.", file=winner.entry.file))
+            continue
+        for one, other in ((upper, lower), (lower, upper)):
+            one.doubts.append(
+                Phrase("At the cut, it is too close to call against {file}.", file=other.entry.file)
+            )
+
+
+def _follow_editors(order: list[Standing]) -> None:
+    places = [index for index, standing in enumerate(order) if standing.editors_count]
+    preferred = sorted((order[index] for index in places), key=lambda s: -s.editors_mean)
+    for index, standing in zip(places, preferred, strict=True):
+        order[index] = standing
+
+
+def _explain(standing: Standing, contest: Contest, *, has_sheet: bool) -> None:
+    entry = standing.entry
+    if entry.status == Status.PENDING:
+        standing.notes.append(Phrase("It has not been judged yet."))
+    if entry.is_in and has_sheet and entry.line is None:
+        standing.notes.append(Phrase("No row of the sheet names it."))
+    if entry.ruling == Entry.Ruling.ADMITTED:
+        standing.notes.append(Phrase("The organizer admitted it."))
+    if entry.status == Status.JUDGED:
+        if entry.doubt:
+            standing.doubts.append(entry.doubt)
+        if standing.editors_count:
+            note = Phrase("Editors gave it {mean:.1f}.", mean=standing.editors_mean)
+            standing.notes.append(note)
+    unsettled = bool(standing.doubts) and standing.editors_count < contest.editors_per_entry
+    standing.needs_editor = unsettled or entry.is_disputed
+
+
+_SHORTLISTED = Phrase("Shortlisted.")
+_DECLINED = Phrase("Below the shortlist.")

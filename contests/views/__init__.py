@@ -1,0 +1,1 @@
+"""The pages of contests: for the organizer, for editors, and for entrants."""
