@@ -243,7 +243,8 @@ def verdict_append(
         cost=verdict.usage.cost,
     )
     review.save(update_fields=["version"])
-    if author is None:
+    # An appeal changes scores, not what an edit does to the photo.
+    if author is None and verdict.appeal is None:
         review.fixes = None
         review.save(update_fields=["fixes"])
     _on_commit(relay.announce, review.pk)

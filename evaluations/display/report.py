@@ -93,14 +93,17 @@ class Report:
     @property
     def opinions(self) -> list[Voice]:
         panel, decision = self.verdict.panel, self.verdict.decision
+        opinions = panel.opinions if panel else []
+        # A panel that agreed has no dissent, wherever an appeal or an editor has taken the verdict.
+        divided = len({opinion.decision for opinion in opinions}) > 1
         return [
             Voice(
                 opinion=opinion,
                 speciality=said(SPECIALITY_LABELS[opinion.speciality]),
                 decision=said(DECISION_LABELS[opinion.decision]) if opinion.decision else "",
-                dissents=opinion.decision != decision,
+                dissents=divided and opinion.decision != decision,
             )
-            for opinion in (panel.opinions if panel else [])
+            for opinion in opinions
         ]
 
     @property

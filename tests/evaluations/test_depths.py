@@ -8,6 +8,7 @@ from django.urls import reverse
 from evaluations import services
 from evaluations.display.debate import provisional_scores, steps
 from evaluations.display.page import LivePanels
+from evaluations.display.report import Report
 from evaluations.models import Review
 from evaluations.progress import Progress
 from evaluations.relay import Relay
@@ -75,6 +76,19 @@ def test_a_panel_goes_through_its_states_and_keeps_each_opinion(start, run, visi
     for opinion in verdict.panel.opinions:
         assert f"Reviewer {opinion.letter} scores" in page
     assert page.count('<li class="card">') == len(verdict.panel.opinions)
+
+
+def test_only_a_divided_panel_has_dissent(start, run):
+    verdict = run(start(depth="panel")).version.verdict
+    first, second = verdict.panel.opinions
+    opinions = [first, second.model_copy(update={"decision": "reject"})]
+    divided = verdict.panel.model_copy(update={"opinions": opinions})
+
+    def dissent(verdict):
+        return [voice.dissents for voice in Report(verdict, []).opinions]
+
+    assert dissent(verdict.model_copy(update={"panel": divided})) == [False, True]
+    assert dissent(verdict.rescored(dict.fromkeys(verdict.dimensions, 10))) == [False, False]
 
 
 def test_reviewers_who_score_side_by_side_move_one_bar_to_their_mean():

@@ -5,6 +5,7 @@ from asgiref.sync import async_to_sync
 from django.urls import reverse
 from PIL import Image, ImageStat
 
+from evaluations import services
 from evaluations.fixes import fixes_try, review_awaiting_fixes
 from tests.site_fixtures import jpeg_bytes
 from uploads.services import photo_from_bytes
@@ -50,6 +51,16 @@ def test_a_tried_fix_is_shown_and_downloads_whole_without_metadata(dark, visit):
     assert download["Content-Disposition"].startswith("attachment")
     for missing in (0, 9):
         assert visit.get(reverse("review-fix", args=[dark.pk, missing])).status_code == 404
+
+
+def test_tried_fixes_outlast_an_appeal(dark, owner, run):
+    try_fixes(dark)
+    tried = dark.fixes
+
+    services.review_appeal(review=dark, by=owner, grounds="It was dusk.")
+
+    assert tried
+    assert (run(dark).version.number, dark.fixes) == (2, tried)
 
 
 def test_a_fault_in_trying_leaves_the_verdict_and_nothing_waiting(finished, visit, monkeypatch):
