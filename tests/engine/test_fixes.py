@@ -23,8 +23,9 @@ async def tried(engine, image):
     return await engine.try_fixes(picture, await engine.review(picture))
 
 
-async def test_a_dark_copy_is_offered_the_exposure_that_it_lost(jury, scene):
-    [fix] = await tried(jury(), exposed(scene, 0.4))
+@pytest.mark.parametrize("model", [None, ScriptedProvider()], ids=["built-in", "a model misses it"])
+async def test_a_dark_copy_is_offered_the_exposure_that_it_lost(jury, scene, model):
+    [fix] = await tried(jury(model), exposed(scene, 0.4))
 
     mended = apply_edit(exposed(scene, 0.4), fix.edit)
     assert np.abs(np.asarray(mended, float) - np.asarray(scene)).mean() < 8
@@ -45,7 +46,7 @@ async def test_a_models_edit_is_offered_only_if_it_helps(jury, scene, gain, stop
 
     fixes = await tried(jury(model), exposed(scene, gain))
 
-    assert [fix.edit for fix in fixes] == [Edit(exposure=stops)] * offered
+    assert (Edit(exposure=stops) in [fix.edit for fix in fixes]) == offered
 
 
 async def test_an_impossible_edit_costs_no_second_call(jury, picture):

@@ -52,7 +52,9 @@ async def try_fixes(judge: BuiltinJudge, picture: Picture, verdict: Verdict) -> 
 
 
 def _trials(m: Measurements, verdict: Verdict) -> Iterator[_Trial]:
-    faults = {finding.kind for finding in verdict.findings}
+    # What was measured is worth a try even if no juror brought it up.
+    measured = {kind for kind, severity in diagnosis.severities(m).items() if severity >= 1}
+    faults = {finding.kind for finding in verdict.findings} | measured
     if diagnosis.is_blank(m):
         return
     if "underexposed" in faults:
