@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from venus.case import Case
+from venus.genres import GENRES
 from venus.jurors.lobbying import is_lobbied
 from venus.statements import Challenge, GenreCall, Proposal, Ruling
 from venus.tasks import Outcome
@@ -15,6 +16,7 @@ EDITOR_BELOW = 0.6
 DEEPER_BELOW = 0.75
 GENRE_SURE_FROM = 0.6
 NEAR_A_CUT = 0.2
+MIDDLING = 5.5
 
 _ARGUABLE = {"no_debate", "gap", "dissent", "contradicted", "flip", "genre", "cut"}
 """Doubts that more jurors might settle."""
@@ -38,7 +40,10 @@ def is_unsure(genre: GenreCall) -> bool:
 
 def settled(doubts: Sequence[Doubt], *, degraded: bool) -> list[Doubt]:
     """A verdict's doubts, the weightiest first."""
-    final = [doubt for doubt in doubts if doubt.cause != "degraded"]
+    # The built-in judge weighs the same evidence with or without a debate.
+    built_in = any(doubt.cause == "estimates" for doubt in doubts)
+    moot = {"degraded", "no_debate"} if built_in else {"degraded"}
+    final = [doubt for doubt in doubts if doubt.cause not in moot]
     if degraded:
         text = Phrase("A model failed, and the built-in judge stood in for it.")
         final.append(Doubt(cause="degraded", text=text, weight=0.5))
@@ -71,6 +76,42 @@ def doubts_about_claims(case: Case, outcome: Outcome, *, lobbied: bool) -> Itera
         yield Doubt(
             cause="estimates", text=text, weight=round(0.25 * guessed / len(outcome.scores), 2)
         )
+        if not case.group:
+            yield from _doubts_about_estimates(case, outcome)
+
+
+def _doubts_about_estimates(case: Case, outcome: Outcome) -> Iterator[Doubt]:
+    """The built-in judge estimates from an impression. These are the signs that it misleads."""
+    picture = case.pictures[0]
+    if picture.embedding is None:
+        return
+    # Imported here because they need NumPy, which would slow the start of every command.
+    from venus.jurors.builtin import likeness, scoring
+
+    total = GENRES[outcome.genre].total(outcome.subtype, outcome.scores)
+    # The total that the pleasantness of the subject alone would suggest.
+    by_subject = MIDDLING + 105 * float(picture.embedding @ likeness.directions()["subject"])
+    above_subject = total - by_subject
+    # Each is about 1 where one photo in five shows as much.
+    signs = {
+        Phrase("The photo's appeal and its technique point different ways."): (
+            abs(total - scoring.technical(picture)) - 1
+        ),
+        Phrase("The score goes against how pleasant the subject is, so people may differ."): (
+            max(abs(above_subject) - 1, 0) + max(above_subject - 0.5, 0)
+        ),
+        Phrase("It is unlike the kinds of photo that the built-in judge knows."): (
+            40 * (0.1 - likeness.familiarity(picture.embedding))
+        ),
+        Phrase("It is neither clearly strong nor clearly weak, which makes it hard to place."): (
+            1 - abs(total - MIDDLING) / 2
+        ),
+    }
+    # On a panel, the gap between the Reviewers already counts much of this.
+    unit = 0.04 if case.depth == "panel" else 0.08
+    for text, sign in signs.items():
+        if sign >= 0.25:
+            yield Doubt(cause="estimates", text=text, weight=round(min(unit * sign, 0.3), 2))
 
 
 def doubts_about_result(

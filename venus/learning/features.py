@@ -21,7 +21,7 @@ from venus.learning.taste import Weights
 
 # The share of the variance of people's scores that each is expected to explain.
 _SIGNAL_SHARES = (
-    dict.fromkeys(MEASURED_SIGNALS, 0.03 / len(MEASURED_SIGNALS))
+    dict.fromkeys(MEASURED_SIGNALS, 0.015 / len(MEASURED_SIGNALS))
     | dict.fromkeys(SUMMARY_SIGNALS, 0.05)
     | {"total": 0.2, "technical": 0.1}
 )
