@@ -9,4 +9,6 @@ urlpatterns = [
     path("s/<slug:token>/", visits.page, name="shared"),
     path("s/<slug:token>/<int:number>.jpg", visits.photo, name="shared-photo"),
     path("s/<slug:token>/<int:number>-large.jpg", visits.large_photo, name="shared-photo-large"),
+    path("s/<slug:token>/card.jpg", visits.card, name="shared-card"),
+    path("s/<slug:token>/poster.jpg", visits.poster, name="shared-poster"),
 ]

@@ -7,9 +7,11 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
+from django.utils import translation
 from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_safe
 
+from evaluations.sharing import artwork
 from evaluations.sharing.models import Share
 from evaluations.sharing.pictures import page_picture
 from evaluations.sharing.public import showing_of
@@ -48,6 +50,7 @@ def page(request: HttpRequest, share: Share) -> HttpResponse:
         "showing": showing_of(share),
         "token": share.token,
         "indexed": share.indexed,
+        "card_size": artwork.CARD,
         "site": share.site(origin_of(request)),
     }
     # With no request in the context, the owner sees just what a visitor does.
@@ -62,6 +65,20 @@ def photo(request: HttpRequest, share: Share, number: int) -> HttpResponse:
 @by_link
 def large_photo(request: HttpRequest, share: Share, number: int) -> HttpResponse:
     return _jpeg(page_picture(_photo(share, number), among=1))
+
+
+@by_link
+def card(request: HttpRequest, share: Share) -> HttpResponse:
+    # The programs that fetch it do not know their readers' language.
+    with translation.override(share.review.language):
+        return _jpeg(artwork.card(artwork.Copy.of(showing_of(share), share.review.photos)))
+
+
+@by_link
+def poster(request: HttpRequest, share: Share) -> HttpResponse:
+    response = _jpeg(artwork.poster(artwork.Copy.of(showing_of(share), share.review.photos)))
+    response["Content-Disposition"] = 'attachment; filename="venus-poster.jpg"'
+    return response
 
 
 def _photo(share: Share, number: int) -> Photo:

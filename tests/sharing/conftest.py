@@ -39,3 +39,8 @@ def share(finished):  # noqa: F811
 @pytest.fixture
 def visitor():
     return Client()
+
+
+def addresses_of(share):
+    page = share.get_absolute_url()
+    return [page + name for name in ("", "1.jpg", "1-large.jpg", "card.jpg", "poster.jpg")]
