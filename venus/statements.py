@@ -159,6 +159,12 @@ class Position(Record):
     """Only those that it changes."""
 
 
+class Verification(Record):
+    type: Literal["verification"] = "verification"
+    absent: list[Finding]
+    """Claims that describe something which is not in their region."""
+
+
 class Weighing(Record):
     type: Literal["weighing"] = "weighing"
     marks: dict[int, Answer]
@@ -198,6 +204,7 @@ Statement = (
     | Defense
     | Look
     | Position
+    | Verification
     | Weighing
     | Draft
     | Completeness

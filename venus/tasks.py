@@ -22,6 +22,7 @@ from venus.statements import (
     Prose,
     Revision,
     Statement,
+    Verification,
     Weighing,
 )
 from venus.text import Text
@@ -144,6 +145,17 @@ class Reconsider(Task[Position]):
     """What the others said in the round before."""
     targets: list[str]
     """Those in dispute."""
+
+
+class Verify(Task[Verification]):
+    """A panel's Reviewers cannot check one another, so the Critic does it for them."""
+
+    stage = "decision"
+    seat = "critic"
+    needs_model = True
+
+    genre: str
+    claims: list[Finding]
 
 
 class Weigh(Task[Weighing]):

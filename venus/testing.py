@@ -138,6 +138,8 @@ def _reply(prompt: str, serious: bool) -> dict[str, Any]:
         case "position":
             why = "I looked again at what the others describe, and I still read the picture my way."
             return {"why": why, "scores": {t: dispute["you"][0] for t, dispute in given.items()}}
+        case "verification":
+            return {"absent": []}
         case "weighing":
             weighed = ["The theme is plain in the main subject.", 7]
             return {"marks": dict.fromkeys(given["criteria"], weighed), "breaches": []}

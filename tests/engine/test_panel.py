@@ -117,6 +117,16 @@ async def test_a_failed_reviewer_is_replaced_and_the_other_is_not_asked_again(pa
     assert (verdict.panel.opinions[0].judge == "cello", verdict.degraded) == (spare, not spare)
 
 
+async def test_a_claim_that_its_crop_does_not_bear_out_is_dropped(jury, picture):
+    model = ScriptedProvider({"verification": [{"absent": [1]}]})
+
+    verdict = await jury(model).review(picture, depth="panel")
+
+    [absent] = next(t.statement.absent for t in verdict.transcript if t.slot.seat == "critic")
+    assert absent not in verdict.findings
+    assert "contradicted" in [doubt.cause for doubt in verdict.doubts]
+
+
 async def test_a_panel_resumes_from_its_transcript(jury, picture):
     transcript, model = Transcript(), ScriptedProvider()
     first = await jury(model).review(picture, depth="panel", transcript=transcript)

@@ -15,8 +15,9 @@ from venus.flows.hearing import Hearing, NoModel
 from venus.flows.matching import Candidate, match
 from venus.flows.tally import Reviewer
 from venus.genres import GENRES
+from venus.region import Region
 from venus.statements import GenreCall, Position
-from venus.tasks import Propose, Reconsider
+from venus.tasks import Outcome, Propose, Reconsider, Verify
 from venus.text import Phrase, joined
 from venus.verdict import Doubt, Opinion, Panel
 
@@ -44,7 +45,7 @@ async def panel(hearing: Hearing, call: GenreCall) -> Deliberation:
         rounds += 1
         await _debate(reviewers, genre, rounds)
     split = tally.is_split(reviewers)
-    outcome = tally.outcome(reviewers)
+    outcome = await _verified(hearing, tally.outcome(reviewers))
     await hearing.minute("decision", _CLOSINGS[was_split, split], outcome.scores)
 
     cross_talk = tally.are_alike(reviewers)
@@ -107,6 +108,19 @@ async def _debate(reviewers: Sequence[Reviewer], genre: str, number: int) -> Non
         positions = [(r, group.create_task(reconsider(r))) for r in reviewers if not r.moved]
     for reviewer, position in positions:
         reviewer.take(position.result())
+
+
+async def _verified(hearing: Hearing, outcome: Outcome) -> Outcome:
+    """Without the claims whose crop does not hold what they describe."""
+    claims = [f for f in outcome.findings if f.check == "judgement" and f.region != Region()]
+    if not claims:
+        return outcome
+    try:
+        absent = (await hearing.ask(Verify(genre=outcome.genre, claims=claims))).absent
+    except NoModel:
+        return outcome
+    findings = [finding for finding in outcome.findings if finding not in absent]
+    return outcome.model_copy(update={"findings": findings, "dropped": outcome.dropped + absent})
 
 
 def _introduce(seated: _Match) -> Phrase:

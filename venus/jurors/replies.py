@@ -128,6 +128,10 @@ class ProseReply(Reply):
     text: Paragraph
 
 
+class VerificationReply(Reply):
+    absent: list[int]
+
+
 class EditReply(Reply):
     crop: list[float] | None = None
     rotate: float | None = None

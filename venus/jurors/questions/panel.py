@@ -1,4 +1,4 @@
-"""A Reviewer's turn in a panel's debate. It learns what the others saw, and nothing of who."""
+"""A panel's later turns. A juror learns what the Reviewers saw, and nothing of who."""
 
 from typing import Any
 
@@ -30,3 +30,22 @@ def _position(task: tasks.Reconsider, case: Case) -> Question:
         return said.Position(reason=reply.why, scores=moved)
 
     return Question("position", task.genre, text, replies.position_reply(tuple(disputes)), read)
+
+
+@question_for.register
+def _verification(task: tasks.Verify, case: Case) -> Question:
+    claims = [[number, case.target_of(c), c.text] for number, c in enumerate(task.claims, 1)]
+    text = (
+        f"You are the Critic. Reviewers claim: {quoted({'claims': claims})}\n"
+        "List the numbers of those that describe something which is not in its crop. An opinion "
+        'that you do not share is not absent.\nReply: {"absent":[]}'
+    )
+
+    def read(reply: Any) -> said.Verification:
+        return said.Verification(
+            absent=[c for n, c in enumerate(task.claims, 1) if n in reply.absent]
+        )
+
+    return Question(
+        "verification", task.genre, text, replies.VerificationReply, read, claims=task.claims
+    )
