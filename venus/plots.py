@@ -64,6 +64,21 @@ def bar_plot(bars: Sequence[tuple[str, float | None]], *, title: str, y_label: s
     return _figure(title, y, y_label, marks)
 
 
+def row_plot(rows: Sequence[tuple[str, float]], *, title: str, unit: str = "") -> str:
+    """Level bars for values from zero up, each under its label, which may be long."""
+    most = max((value for _, value in rows), default=0) or 1
+    marks = [_text(0, 13, unit, "start")]
+    for index, (label, value) in enumerate(rows):
+        y = 42 + 32 * index
+        marks += [
+            _text(0, y, label, "start"),
+            _text(_WIDTH, y, _number(value), "end"),
+            f'<path d="M0 {y + 10}H{_WIDTH}" stroke="currentColor" stroke-opacity="0.14"/>',
+            f'<rect y="{y + 6}" width="{_WIDTH * value / most:.1f}" height="8" fill="{_ACCENT}"/>',
+        ]
+    return _svg(title, 30 + 32 * len(rows), marks)
+
+
 def line_plot(
     lines: Mapping[str, Sequence[Point]],
     *,
@@ -84,7 +99,7 @@ def line_plot(
         marks += _dots(line, x, y, color) if len(line) <= 40 else []
         if len(lines) > 1:
             marks.append(_text(edge, 13, name, "end"))
-            edge -= len(name) * 6.5 + 22
+            edge -= len(name) * 7 + 22
             marks.append(f'<path d="M{edge} 9h16" {pen}/>')
             edge -= 12
     return _figure(title, y, y_label, marks)
@@ -133,10 +148,13 @@ def _figure(title: str, y: _Axis, y_label: str, marks: list[str]) -> str:
         + _text(_LEFT - 8, y.at(tick) + 4, _number(tick), "end")
         for tick in y.ticks
     ]
+    return _svg(title, _HEIGHT, [_text(0, 13, y_label, "start"), *grid, *marks])
+
+
+def _svg(title: str, height: int, marks: list[str]) -> str:
     return (
-        f'<svg class="plot" viewBox="0 0 {_WIDTH} {_HEIGHT}" width="100%" font-size="12" '
-        f'role="img" aria-label="{escape(title)}">'
-        f"{''.join([_text(0, 13, y_label, 'start'), *grid, *marks])}</svg>"
+        f'<svg class="plot" viewBox="0 0 {_WIDTH} {height}" width="100%" font-size="13" '
+        f'role="img" aria-label="{escape(title)}">{"".join(marks)}</svg>'
     )
 
 
@@ -148,4 +166,4 @@ def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
 
 
 def _number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{round(value, 6):.4g}"
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{round(value, 6):.3g}"

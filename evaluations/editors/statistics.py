@@ -10,6 +10,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from evaluations.display.labels import said
+from evaluations.editors.forcing import AN_EDITOR
 from evaluations.editors.models import BlindScore
 from evaluations.editors.selectors import open_items
 from evaluations.models import Review, TranscriptEntry, VerdictVersion
@@ -81,9 +82,10 @@ def judge_records() -> list[JudgeRecord]:
     records: dict[str, JudgeRecord] = {}
     latest = TranscriptEntry.objects.order_by("-pk")[:LATEST_CALLS]
     for kind, data in latest.values_list("kind", "data").iterator():
-        if data["slot"]["seat"] == "clerk":
+        judge = load_text(data["judge"])
+        if data["slot"]["seat"] == "clerk" or judge == AN_EDITOR:
             continue
-        name, cost = said(load_text(data["judge"])), data["usage"]["cost"]
+        name, cost = said(judge), data["usage"]["cost"]
         record = records.setdefault(name, JudgeRecord(name))
         if kind == TranscriptEntry.Kind.TURN:
             record.turns += 1

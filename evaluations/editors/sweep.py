@@ -8,9 +8,9 @@ from django.utils import timezone
 from evaluations.editors.mail import queue_mail
 from evaluations.editors.models import Act, QueueItem
 from evaluations.editors.routing import NOBODY_LEFT, queue_release, review_resume
-from evaluations.editors.selectors import editors, editors_for, open_item, queue_of
+from evaluations.editors.selectors import editors, editors_for, open_item, open_items, queue_of
 from evaluations.models import Review
-from evaluations.services import review_lock
+from evaluations.services import review_lock, review_move
 from evaluations.states import State
 from venus.text import Phrase
 
@@ -19,6 +19,7 @@ LONGEST_PAUSE = timedelta(minutes=30)
 
 def queue_sweep() -> None:
     _release_orphans()
+    _finalize_unqueued()
     _resume_forgotten()
     _tell_editors()
 
@@ -33,6 +34,17 @@ def _release_orphans() -> None:
     for item in suspects.distinct().select_related("review"):
         if not editors_for(item.review).exists():
             queue_release(item=item, by=None, why=NOBODY_LEFT)
+
+
+def _finalize_unqueued() -> None:
+    """An appeal that fails returns to waiting, even if the review has left the queue meanwhile."""
+    waiting = Review.objects.filter(state=State.AWAITING_EDITOR)
+    for review in waiting.exclude(pk__in=open_items().values("review")):
+        with transaction.atomic():
+            review_lock(review)
+            if review.state == State.AWAITING_EDITOR and not open_item(review):
+                why = Phrase("It is no longer in the queue.")
+                review_move(review=review, to=State.FINALIZED, by=None, why=why)
 
 
 def _resume_forgotten() -> None:

@@ -2,7 +2,7 @@
 
 const RENEW_MS = 60000;
 const desk = document.getElementById("desk");
-const decision = document.getElementById("decision");
+const decision = document.getElementById("final");
 
 function focus(element) {
   element?.focus();

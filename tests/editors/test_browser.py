@@ -58,7 +58,11 @@ def editor(window, site):
 def submit_doubtful(page, *seeds):
     page.goto("/")
     files = [
-        {"name": f"private-{n}.jpg", "mimeType": "image/jpeg", "buffer": jpeg_bytes(n, (2400, 1600))}
+        {
+            "name": f"private-{n}.jpg",
+            "mimeType": "image/jpeg",
+            "buffer": jpeg_bytes(n, (2400, 1600)),
+        }
         for n in seeds
     ]
     page.locator("input[type=file]").first.set_input_files(files)
@@ -144,7 +148,9 @@ def test_photos_zoom_and_the_next_is_ready_when_one_is_confirmed(owner, editor):
     assert shown.bounding_box()["width"] == 2400
     left = editor.locator("#viewer").evaluate("viewer => viewer.scrollLeft")
     editor.keyboard.press("ArrowRight")
-    editor.wait_for_function("left => document.getElementById('viewer').scrollLeft > left", arg=left)
+    editor.wait_for_function(
+        "left => document.getElementById('viewer').scrollLeft > left", arg=left
+    )
     editor.keyboard.press("z")
     score_blind(editor, "5", "6")
     press(editor, "c")
@@ -153,6 +159,22 @@ def test_photos_zoom_and_the_next_is_ready_when_one_is_confirmed(owner, editor):
     score_blind(editor, *"55555")
     press(editor, "c")
     expect(owner.get_by_text("An editor confirmed this verdict")).to_be_visible()
+
+
+def test_a_turn_is_replaced_and_the_open_page_follows_the_jury(owner, editor):
+    submit_doubtful(owner, 5)
+    editor.goto("/admin/queue/next/")
+    score_blind(editor, *"55555")
+    editor.locator("#edit-proposal-proposer-0-0").focus()
+    press(editor, "Enter")
+
+    expect(editor.locator("#turn .score").first).to_be_focused()
+    editor.keyboard.type("1.1\n\n\n\n\nFar too kind.")
+    press(editor, "Control+Enter")
+
+    expect(editor.locator("#turn-proposal-proposer-0-0")).to_contain_text("An editor")
+    expect(editor.locator("#decide")).to_contain_text("Confirm the verdict")
+    expect(owner.locator("#editors")).to_contain_text("Turn replaced: Far too kind.")
 
 
 def test_djangos_own_pages_work_under_the_policy(owner):

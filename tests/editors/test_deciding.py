@@ -132,15 +132,16 @@ def test_a_change_is_a_new_version_that_the_owner_is_told_of(
     ]
 
 
-@pytest.mark.parametrize("bad", ["10.1", "-1", "", "nan", "inf", "seven", "7\0"])
-def test_a_bad_score_is_marked_and_all_that_was_typed_is_kept(desk, doubtful, bad):
-    response = desk.score().decide(pose_body=bad, color_mood="0", critique="Mine.", reason="Why.")
+def test_a_bad_score_is_marked_and_all_that_was_typed_is_kept(desk, doubtful):
+    desk.score()
+    for bad in ("10.1", "-1", "", "nan", "inf", "seven", "7\0"):
+        kept = {"pose_body": bad, "color_mood": "0", "critique": "Mine.", "reason": "Why."}
 
-    form = response.context["form"]
-    assert list(form.errors) == ["pose_body"]
-    assert 'aria-invalid="true"' in str(form["pose_body"])
-    kept = {"pose_body": bad, "color_mood": "0", "critique": "Mine.", "reason": "Why."}
-    assert typed(form).items() >= kept.items()
+        form = desk.decide(**kept).context["form"]
+
+        assert list(form.errors) == ["pose_body"]
+        assert 'aria-invalid="true"' in str(form["pose_body"])
+        assert typed(form).items() >= kept.items()
     assert doubtful.versions.count() == 1
 
 

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from venus.plots import bar_plot, line_plot, scatter_plot
+from venus.plots import bar_plot, line_plot, row_plot, scatter_plot
 
 numbers = st.integers(-(10**6), 10**6) | st.floats(-1e6, 1e6).map(lambda value: round(value, 4))
 
@@ -26,3 +26,12 @@ def test_bars_are_in_proportion_and_labels_stay_text():
     assert high == 4 * low
     assert plot.get("aria-label") == '"><i>'
     assert {"<b>", "&", "<u>"} <= {text.text for text in plot.iter("text")}
+
+
+def test_rows_are_in_proportion_and_all_are_labeled():
+    plot = ElementTree.fromstring(
+        row_plot([("a <long> name " * 3, 0), ("b", 1), ("c", 4)], title="")
+    )
+
+    assert [float(bar.get("width")) for bar in plot.iter("rect")] == [0, 120, 480]
+    assert {"a <long> name " * 3, "b", "c"} <= {text.text for text in plot.iter("text")}

@@ -6,6 +6,8 @@ from datetime import timedelta
 from itertools import repeat
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
@@ -89,13 +91,14 @@ def test_asking_twice_counts_once_and_can_be_withdrawn(editor, start, run, visit
         1,
         1,
     )
-    desk = Desk(editor, review)
+    desk = Desk(editor, review).score()
 
     visit.post(reverse("review-withdraw", args=[review.pk]))
 
     review.refresh_from_db()
     assert review.state == "finalized"
     assert desk.client.get(desk.url("picture", 1, "full")).status_code == 404
+    assert desk.client.get(desk.url("trail")).status_code == 404
 
 
 def test_a_doubtful_verdict_cannot_be_withdrawn(doubtful, visit):
@@ -168,6 +171,29 @@ def test_nothing_waits_for_an_editor_who_has_left(doubtful, editor):
 
     doubtful.refresh_from_db()
     assert (doubtful.state, open_item(doubtful)) == ("finalized", None)
+
+
+def test_a_canceled_appeal_does_not_wait_for_a_queue_that_it_has_left(desk, doubtful, owner):
+    services.review_appeal(review=doubtful, by=owner, grounds="It is meant so.")
+    desk.post("recuse")
+    services.review_cancel(review=doubtful, by=owner)
+
+    queue_sweep()
+
+    assert Review.objects.get().state == "finalized"
+
+
+def test_the_queue_makes_as_many_queries_however_long_it_is(desk, colleague, start, run):
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            desk.client.get(reverse("queue"))
+        return len(made)
+
+    few = queries()
+    for depth in ("quick", "panel"):
+        Desk(colleague, run(start(note=PLEADING, depth=depth))).open()
+
+    assert queries() == few
 
 
 def test_a_claim_keeps_others_off_until_it_expires(desk, colleague, doubtful):

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import template
+from django.contrib import admin
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -27,12 +28,14 @@ def admin_links(context: template.Context) -> list[tuple[str, str, bool]]:
     request = context["request"]
     links = [
         (str(model["name"]), model["admin_url"], request.path.startswith(model["admin_url"]))
-        for app in context.get("available_apps") or []
+        for app in admin.site.get_app_list(request)
         for model in app["models"]
         if model["admin_url"]
     ]
     own = {"queue": _("Waiting"), "queue-decided": _("Decided"), "queue-dashboard": _("Dashboard")}
     pages = [(label, reverse(name)) for name, label in own.items() if request.user.is_editor]
+    if request.user.is_superuser:
+        pages += [(_("Judge"), reverse("judge")), (_("Invite"), reverse("invite"))]
     return [(label, url, request.path == url) for label, url in pages] + links
 
 

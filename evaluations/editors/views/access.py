@@ -4,10 +4,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.contrib import admin
 from django.contrib.auth.decorators import login_required
 from django.db.models import Prefetch
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -58,14 +57,9 @@ def with_open_item(view: View) -> View:
             return view(request, item, **arguments)
         typed = request.POST.get("reason") or request.POST.get("back-reason")
         context = {"title": _("No longer in the queue"), "typed": typed}
-        return admin_page(request, "editors/closed.html", context, status=410)
+        return render(request, "editors/closed.html", context, status=410)
 
     return never_cache(login_required(checked))
 
 
-def admin_page(
-    request: HttpRequest, template: str, context: dict[str, Any], status: int = 200
-) -> HttpResponse:
-    # Django's sidebar would take room from the photo.
-    shell = admin.site.each_context(request) | {"is_nav_sidebar_enabled": False}
-    return render(request, template, shell | context, status=status)
+admin_page = render

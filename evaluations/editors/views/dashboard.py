@@ -1,6 +1,7 @@
 from datetime import date
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.formats import date_format
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
@@ -8,8 +9,8 @@ from django.views.decorators.http import require_safe
 
 from evaluations.display.labels import genre_label
 from evaluations.editors import statistics
-from evaluations.editors.views.access import admin_page, editors_only
-from venus.plots import bar_plot, scatter_plot
+from evaluations.editors.views.access import editors_only
+from venus.plots import bar_plot, row_plot, scatter_plot
 
 MOST_DOTS = 200
 """For each genre."""
@@ -27,19 +28,27 @@ def dashboard(request: HttpRequest) -> HttpResponse:
             [(_day(day), seconds) for day, seconds in statistics.seconds_to_verdict().items()],
         ),
         _("Queue age"): (_("Reviews waiting"), [*zip(ages, statistics.queue_ages(), strict=True)]),
+    }
+    rows = {
         _("Failures by model"): (
             _("Percent of attempts"),
             [(judge.name, judge.failure_percent) for judge in judges],
         ),
-        _("Cost by model"): (_("US dollars"), [(judge.name, judge.cost) for judge in judges]),
+        _("Cost by model"): (
+            _("US dollars"),
+            [(judge.name, judge.cost) for judge in judges if judge.cost is not None],
+        ),
         _("Jury and editors, by genre"): (
             _("Mean gap in points"),
             [(genre_label(each.genre), each.gap) for each in genres],
         ),
     }
     plots = {
-        title: mark_safe(bar_plot(values, title=title, y_label=unit)) if values else ""
+        title: mark_safe(bar_plot(values, title=title, y_label=unit))
         for title, (unit, values) in bars.items()
+    } | {
+        title: mark_safe(row_plot(values, title=title, unit=unit) if values else "")
+        for title, (unit, values) in rows.items()
     }
     scatter = scatter_plot(
         [pair for each in genres for pair in each.totals[-MOST_DOTS:]],
@@ -56,7 +65,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         "genres": genres,
         "latest_calls": statistics.LATEST_CALLS,
     }
-    return admin_page(request, "editors/dashboard.html", context)
+    return render(request, "editors/dashboard.html", context)
 
 
 def _day(day: date) -> str:

@@ -22,7 +22,7 @@ from evaluations.editors.selectors import is_blind, stamp_of
 from evaluations.editors.trail import trail_response
 from evaluations.editors.turn_form import TurnForm
 from evaluations.editors.views import screen
-from evaluations.editors.views.access import admin_page, is_open, item_for, with_open_item
+from evaluations.editors.views.access import is_open, item_for, with_open_item
 from evaluations.editors.views.queue import onward
 from uploads.services import rendition_response
 from venus.errors import VenusError
@@ -33,7 +33,7 @@ from venus.errors import VenusError
 def show(request: Any, item: QueueItem) -> HttpResponse:
     if not services.item_claim(item=item, editor=request.user):
         context = {"title": _("Another editor has this one"), "holder": item.claimed_by}
-        return admin_page(request, "editors/held.html", context, status=409)
+        return render(request, "editors/held.html", context, status=409)
     if is_blind(item.review, request.user):
         return _blind_page(request, item, _scores_form(request, item, None))
     return _decision_page(request, item)
@@ -187,6 +187,9 @@ def picture(request: Any, item_id: int, number: int, rendition: str) -> HttpResp
 def trail(request: Any, item_id: int) -> HttpResponse:
     item = item_for(request.user, item_id)
     _not_blind(request, item)
+    decisions = item.review.acts.filter(by=request.user, version__isnull=False)
+    if not (is_open(item) or decisions.exists()):
+        raise Http404
     return trail_response(item.review, name_editors=request.user.pk != item.owner_id)
 
 
@@ -261,4 +264,4 @@ def _decision_page(
 def _page(request: Any, template: str, context: dict[str, Any], *forms: Form) -> HttpResponse:
     context["title"] = _("Review %(number)d") % {"number": context["item_id"]}
     failed = any(form.errors for form in forms)
-    return admin_page(request, template, context, status=400 if failed else 200)
+    return render(request, template, context, status=400 if failed else 200)

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from evaluations.editors.forms import FilterForm, genre_choices
 from evaluations.editors.models import Act, QueueItem, Reason
 from evaluations.editors.selectors import next_item, queue_of
-from evaluations.editors.views.access import admin_page, editors_only
+from evaluations.editors.views.access import editors_only
 
 PAGE_SIZE = 48
 
@@ -29,12 +29,15 @@ def items(request: Any) -> HttpResponse:
     if request.session.get("queue_filter", {}) != chosen:
         request.session["queue_filter"] = chosen
 
-    counts: Counter[str] = Counter()
-    for keys, number in (
-        queue_of(request.user).order_by().values_list("reason_keys").annotate(Count("pk"))
-    ):
-        counts.update(dict.fromkeys(["", *keys.split()], number))
+    # One pass over the queue gives every count on the page.
+    kinds = queue_of(request.user).order_by().values_list("reason_keys", "genre")
+    total, counts = 0, Counter[str]()
+    for keys, genre, number in kinds.annotate(Count("pk")):
+        total += number
+        if chosen.get("genre", genre) == genre:
+            counts.update(dict.fromkeys(["", *keys.split()], number))
     ids = Paginator(filtered_queue(request).values_list("pk", flat=True), PAGE_SIZE)
+    ids.count = counts[chosen.get("reason", "")]
     page = ids.get_page(request.GET.get("page"))
     # Joined only for this page, so that far pages are as quick as the first.
     shown = QueueItem.objects.filter(pk__in=list(page)).select_related("review", "claimed_by")
@@ -49,9 +52,9 @@ def items(request: Any) -> HttpResponse:
             if counts[key] or key in ("", chosen.get("reason"))
         ],
         "genres": genre_choices(_("Any genre")),
-        "count": counts[""],
+        "count": total,
     }
-    return admin_page(request, "editors/queue.html", context)
+    return render(request, "editors/queue.html", context)
 
 
 @require_safe
@@ -73,7 +76,7 @@ def decided(request: Any) -> HttpResponse:
     acts = Act.objects.filter(by=request.user, version__isnull=False).order_by("-pk")
     acts = acts.select_related("version").defer("version__data").annotate(item_id=Subquery(item))
     page = Paginator(acts, PAGE_SIZE).get_page(request.GET.get("page"))
-    return admin_page(request, "editors/decided.html", {"title": _("Decided"), "page": page})
+    return render(request, "editors/decided.html", {"title": _("Decided"), "page": page})
 
 
 def filtered_queue(request: Any) -> QuerySet[QueueItem]:

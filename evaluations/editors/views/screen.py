@@ -20,6 +20,7 @@ from evaluations.editors.views.queue import filtered_queue
 from venus.brief import Brief
 from venus.flows.standing import standing
 from venus.genres import GENRES
+from venus.verdict import Verdict
 
 APART = 1.5
 _UNREMARKABLE = (Act.Kind.QUEUED, Act.Kind.RECUSED)
@@ -32,6 +33,8 @@ class Row:
     field: BoundField
     own: float | None
     jury: float | None
+    views: list[float]
+    """What each juror wanted, where they differed."""
 
     @property
     def apart(self) -> bool:
@@ -103,11 +106,17 @@ def jury_context(request: Any, item: QueueItem, form: DecisionForm) -> dict[str,
         "form": form,
         "blind": own,
         "verdict": verdict,
+        "decided_before": review.version and review.version.author_id,
         "failure": review.failure_message,
         "grounds": review.grounds,
         "acts": review.acts.exclude(kind__in=_UNREMARKABLE).select_related("by"),
         "rows": [
-            Row(field, own.scores.get(field.name) if own else None, jury.get(field.name))
+            Row(
+                field=field,
+                own=own.scores.get(field.name) if own else None,
+                jury=jury.get(field.name),
+                views=_views(verdict, field.name) if verdict else [],
+            )
             for field in form.score_fields
         ],
     }
@@ -144,3 +153,11 @@ def debate_context(item: QueueItem) -> dict[str, Any]:
         "stamp": stamp_of(review),
         "heard": review.entries.count(),
     }
+
+
+def _views(verdict: Verdict, target: str) -> list[float]:
+    argued = [each for each in verdict.arguments if each.target == target]
+    opinions = verdict.panel.opinions if verdict.panel else []
+    views = {score for each in argued for score in (each.proposed, each.asked)}
+    views |= {opinion.scores[target] for opinion in opinions}
+    return sorted(views) if len(views) > 1 else []
