@@ -15,7 +15,7 @@ from evaluations import relay
 from evaluations.admission import rate_check
 from evaluations.models import Frame, Review, StateChange, TranscriptEntry, VerdictVersion
 from evaluations.queue import review_enqueue
-from evaluations.signals import review_ended
+from evaluations.signals import review_changed, review_ended
 from evaluations.spending import spending_check
 from evaluations.states import CHANGES, JUDGED, UNFINISHED, State
 from uploads.models import Photo
@@ -98,6 +98,7 @@ def review_start(
     )
     why = dump_text(Phrase("A review was asked for."))
     StateChange.objects.create(review=review, state=review.state, by_id=by.pk, why=why)
+    review_changed.send(Review, review=review)
     _enqueue(review)
     return Started(review, reused=False)
 
@@ -221,6 +222,7 @@ def review_move(*, review: Review, to: State, by: AbstractBaseUser | None, why: 
         _on_commit(lambda: review_ended.send_robust(Review, review=review))
     # While a review runs, its events tell watchers more than its state would.
     if not (was_open and review.is_open):
+        review_changed.send(Review, review=review)
         _on_commit(relay.announce, review.pk)
 
 
@@ -247,6 +249,7 @@ def verdict_append(
     if author is None and verdict.appeal is None:
         review.fixes = None
         review.save(update_fields=["fixes"])
+    review_changed.send(Review, review=review)
     _on_commit(relay.announce, review.pk)
     return review.version
 

@@ -1,5 +1,8 @@
 from django.dispatch import Signal
 
+review_changed = Signal()
+"""Sent with `review`, inside the transaction: it was made, began or ended, or got a verdict."""
+
 review_ended = Signal()
 """Sent with `review` once its run has ended, in whatever way, and that is committed.
 

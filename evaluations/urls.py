@@ -4,7 +4,6 @@ from evaluations import views
 
 urlpatterns = [
     path("", views.home, name="home"),
-    path("history/", views.history, name="history"),
     path("reviews/<uuid:review_id>/", views.review, name="review"),
     path("reviews/<uuid:review_id>/versions/<int:number>/", views.version, name="review-version"),
     path("reviews/<uuid:review_id>/fixes/<int:number>.jpg", views.fix, name="review-fix"),

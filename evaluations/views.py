@@ -6,7 +6,6 @@ from uuid import UUID
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -24,12 +23,10 @@ from evaluations.display.report import Report
 from evaluations.fixes import edited_jpeg
 from evaluations.forms import EACH, ReviewForm
 from evaluations.models import Review
-from evaluations.selectors import review_history, reviews_owned_by
+from evaluations.selectors import reviews_owned_by
 from uploads.services.renditions import fault_response
 from uploads.storage import StorageFault
 from venus.errors import Refused
-
-PAGE_SIZE = 24
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -81,16 +78,6 @@ def fix(request: HttpRequest, review_id: UUID, number: int) -> HttpResponse:
         "Cache-Control": "private, no-store" if download else "private, max-age=3600",
     }
     return HttpResponse(jpeg, content_type="image/jpeg", headers=headers)
-
-
-@require_safe
-@login_required
-@never_cache
-def history(request: HttpRequest) -> HttpResponse:
-    reviews = review_history(_user(request).pk)
-    page = Paginator(reviews, PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"page": page, "running": [review for review in page if review.is_open]}
-    return render(request, "evaluations/history.html", context)
 
 
 @require_POST

@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "evaluations.editors",
     "evaluations.sharing",
     "evaluations.learning",
+    "evaluations.library",
     "evaluations.workers",
     "contests",
     "ninja",
@@ -148,6 +149,7 @@ PHOTO_QUOTA = int(VENUS.quota)
 # The largest request body under each path; the first match counts. See venus_site/server.py.
 BODY_LIMITS = {
     "/api/": 64_000_000,  # Photos come as data: URLs.
+    "/contests/": 34_000_000,  # The sheet of entries.
     "/uploads/put/": 0 if PHOTO_BUCKET else LARGEST_PART,
     "": 1_000_000,
 }

@@ -47,13 +47,17 @@ def box_of(region: Region) -> dict[str, str]:
     return {name: f"{side:.2%}" for name, side in sides.items()}
 
 
-def camera_settings(metadata: Metadata) -> list[str]:
-    """As photographers write them: `Canon EOS R5`, `50 mm`, `f/1.8`, `1/250 s`, `ISO 100`."""
+def camera_name(metadata: Metadata) -> str:
     make, model = metadata.make or "", metadata.model or ""
     # Many cameras repeat the make in the model, or its first word: NIKON CORPORATION, NIKON D850.
     if make.lower().partition(" ")[0] in model.lower():
         make = ""
-    settings = [f"{make} {model}".strip(), metadata.lens or ""]
+    return f"{make} {model}".strip()
+
+
+def camera_settings(metadata: Metadata) -> list[str]:
+    """As photographers write them: `Canon EOS R5`, `50 mm`, `f/1.8`, `1/250 s`, `ISO 100`."""
+    settings = [camera_name(metadata), metadata.lens or ""]
     if millimeters := metadata.focal_length_mm:
         settings.append(_("%(length)s mm") % {"length": f"{round(millimeters, 1):g}"})
     if metadata.f_number:

@@ -4,12 +4,10 @@ from dataclasses import replace
 from uuid import uuid4
 
 import pytest
-from django.db import connection
 from django.template.loader import render_to_string
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from evaluations import services, urls
+from evaluations import urls
 from evaluations.display.plates import Plate, camera_settings
 from evaluations.display.report import Report
 from evaluations.models import Review
@@ -216,25 +214,6 @@ def test_deleting_asks_first_and_keeps_the_photo(visit, finished):
     assert Review.objects.exists()
     visit.post(url)
     assert (Review.objects.count(), Photo.objects.count()) == (0, 1)
-
-
-def test_history_takes_the_same_queries_however_long_it_is(visit, finished, start):
-    with CaptureQueriesContext(connection) as short:
-        visit.get(reverse("history"))
-    queries = len(short)
-    for number in range(30):
-        review = start(note=str(number))
-        if number % 2:
-            services.verdict_append(review=review, verdict=finished.version.verdict, author=None)
-            Review.objects.filter(pk=review.pk).update(state="finalized")
-
-    with CaptureQueriesContext(connection) as long:
-        first = visit.get(reverse("history")).text
-
-    assert len(long) == queries
-    assert str(finished.pk) not in first
-    assert str(finished.pk) in visit.get(reverse("history"), {"page": 2}).text
-    assert visit.get(reverse("history"), {"page": "x"}).status_code == 200
 
 
 @pytest.mark.parametrize(

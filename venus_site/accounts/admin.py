@@ -28,7 +28,7 @@ class UserAdmin(admin.ModelAdmin[User]):
             editor_appoint(user=user)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return False  # Accounts come from `venus invite`.
+        return False  # Accounts come from invitations.
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         # The owner cannot be locked out.

@@ -1,7 +1,9 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.password_validation import validate_password
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from venus_site.accounts.models import User
@@ -59,3 +61,24 @@ class CredentialsForm(ConfirmedForm):
 
 class DeleteAccountForm(ConfirmedForm):
     sure = forms.BooleanField(label=_("Delete my photos and reviews for good"))
+
+
+class InvitationForm(forms.Form):
+    email = forms.EmailField(
+        label=_("Their email"), max_length=254, widget=forms.EmailInput({"autocomplete": "off"})
+    )
+    editor = forms.BooleanField(
+        label=_("Make them an editor"),
+        help_text=_("Editors see and decide the reviews in the queue."),
+        required=False,
+    )
+
+    def clean_email(self) -> str:
+        """A new link to an account that is in use would open that person's photos to you."""
+        email: str = self.cleaned_data["email"].lower()
+        unused = Q(last_login=None, password__startswith=UNUSABLE_PASSWORD_PREFIX)
+        if User.objects.filter(~unused, email=email).exists():
+            raise forms.ValidationError(
+                _("They have an account already. To make them an editor, open “Manage people”.")
+            )
+        return email

@@ -18,6 +18,7 @@ _FROM_ALLAUTH = {
 urlpatterns = [
     path("", views.account, name="account"),
     path("login/", views.sign_in, name="account_login"),
+    path("export/", views.export, name="account-export"),
     path("delete/", views.delete_account, name="account-delete"),
     path("link/<str:secret>/", views.sign_in_by_link, name="sign-in-link"),
     path("tokens/", views.create_token, name="token-create"),

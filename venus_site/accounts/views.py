@@ -1,21 +1,28 @@
 import time
 from typing import cast
+from urllib.parse import urlsplit
 
 from allauth.account import views as allauth_views
 from allauth.decorators import rate_limit
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
+from evaluations.display.labels import reader_language
+from evaluations.library.downloads import site_origin, zip_response
 from uploads.selectors import storage_used
+from venus.errors import Refused
 from venus_site.accounts import services
-from venus_site.accounts.forms import CredentialsForm, DeleteAccountForm
+from venus_site.accounts.access import admin_page, superuser_required
+from venus_site.accounts.export import account_zip
+from venus_site.accounts.forms import CredentialsForm, DeleteAccountForm, InvitationForm
 from venus_site.accounts.models import User
 
 LINK_VOUCHES_SECONDS = 3600
@@ -121,3 +128,30 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         extra_context={"open_signup": settings.VENUS.open_signup}
     )
     return cast(HttpResponse, view(request))
+
+
+@require_POST
+@login_required
+def export(request: HttpRequest) -> StreamingHttpResponse:
+    chunks = account_zip(_user(request), origin=site_origin(request), language=reader_language())
+    return zip_response(chunks, f"venus-{timezone.now():%F}.zip")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@superuser_required
+def invite(request: HttpRequest) -> HttpResponse:
+    form = InvitationForm(request.POST if request.method == "POST" else None)
+    context: dict[str, object] = {"form": form}
+    if form.is_valid():
+        try:
+            link = site_origin(request) + services.account_invite(**form.cleaned_data)
+        except Refused as refusal:
+            form.add_error("email", refusal.message)
+        else:
+            context = {
+                "form": InvitationForm(),
+                "link": link,
+                "invited": form.cleaned_data["email"],
+                "local": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
+            }
+    return admin_page(request, "accounts/invite.html", context)

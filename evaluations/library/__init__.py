@@ -1,0 +1,1 @@
+"""A photographer's own work over time: History, Progress and retakes."""

@@ -1,0 +1,59 @@
+"""Which of a photographer's photos look alike."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from django.db.models import QuerySet
+from numpy.typing import NDArray
+
+from evaluations.library.models import Card
+from uploads.models import Photo
+
+SAME_SCENE = 0.9
+"""The cosine of two embeddings. docs/history.md says how it fared."""
+_SAME_LAYOUT = 0.8
+_SHORTLIST = 20
+"""Signatures name this many suspects for each photo wanted, and embeddings then rank them."""
+
+
+def signature_of(photo: Photo) -> bytes | None:
+    return np.packbits(_vector(photo.embedding) > 0).tobytes() if photo.embedding else None
+
+
+def most_alike(card: Card, among: QuerySet[Card], count: int) -> list[tuple[int, float]]:
+    """Ids of cards with their likeness, closest first: one for each photo other than its own."""
+    if not (card.signature and card.photo and card.photo.embedding):
+        return []
+    rows = [row for row in among.values_list("pk", "signature") if row[1]]
+    if not rows:
+        return []
+    ids, signatures = zip(*rows, strict=True)
+    bits = np.frombuffer(b"".join(signatures), np.uint8).reshape(len(ids), -1)
+    apart = np.bitwise_count(bits ^ np.frombuffer(card.signature, np.uint8)).sum(axis=1)
+    suspects = Card.objects.filter(pk__in=[ids[n] for n in apart.argsort()[: _SHORTLIST * count]])
+    wanted = _vector(card.photo.embedding)
+    latest = {
+        photo_id: (pk, float(_vector(embedding) @ wanted))
+        for pk, photo_id, embedding in suspects.order_by("pk").values_list(
+            "pk", "photo", "photo__embedding"
+        )
+        if photo_id != card.photo_id
+    }
+    return sorted(latest.values(), key=lambda found: -found[1])[:count]
+
+
+def same_scene(one: Photo, other: Photo) -> bool:
+    """With no image model, by the lie of light and dark."""
+    if one.embedding and other.embedding:
+        return bool(_vector(one.embedding) @ _vector(other.embedding) >= SAME_SCENE)
+    layouts = [_layout(photo.measurements["tones"]["brightness"]) for photo in (one, other)]
+    return bool(layouts[0] @ layouts[1] >= _SAME_LAYOUT)
+
+
+def _vector(embedding: bytes | memoryview | None) -> NDArray[np.float32]:
+    return np.frombuffer(embedding or b"", "<f4")
+
+
+def _layout(brightness: Sequence[int]) -> NDArray[np.float64]:
+    centered = np.asarray(brightness, np.float64) - np.mean(brightness)
+    return centered / (float(np.linalg.norm(centered)) or 1)

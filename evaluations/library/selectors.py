@@ -1,0 +1,51 @@
+from collections.abc import Iterable, Sequence
+from uuid import UUID
+
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
+
+from evaluations.library.likeness import most_alike
+from evaluations.library.models import Card
+from evaluations.selectors import review_history
+
+MOST_ALIKE = 24
+
+
+def cards_of(owner_id: int) -> QuerySet[Card]:
+    """The one way from a request to a card, so that a stranger finds nothing."""
+    return Card.objects.filter(owner_id=owner_id)
+
+
+def on_top(cards: QuerySet[Card]) -> QuerySet[Card]:
+    """Without those that lie under a better frame of their burst."""
+    total, technical = OuterRef("total"), OuterRef("technical")
+    better = (
+        Q(total__gt=total)
+        | Q(total=total, technical__gt=technical)
+        | Q(total=total, technical=technical, pk__gt=OuterRef("pk"))
+    )
+    beaten = Exists(Card.objects.filter(better, burst=OuterRef("burst")))
+    return cards.filter(Q(burst=None) | ~beaten)
+
+
+def burst_sizes(cards: Iterable[Card]) -> dict[int | None, int]:
+    frames = Card.objects.filter(burst__in={card.burst for card in cards if card.burst})
+    return dict(frames.values_list("burst").annotate(Count("photo", distinct=True)))
+
+
+def like(model: Card, among: QuerySet[Card]) -> QuerySet[Card]:
+    """Closest first."""
+    ids = [pk for pk, _ in most_alike(model, among.order_by(), MOST_ALIKE)]
+    places = [When(pk=pk, then=place) for place, pk in enumerate(ids)]
+    return Card.objects.filter(pk__in=ids).order_by(Case(*places, default=0))
+
+
+def with_reviews(owner_id: int, ids: Sequence[int]) -> list[Card]:
+    """In that order, with what a tile shows, in the same few queries however many."""
+    found = Card.objects.defer("words", "scores").in_bulk(ids)
+    cards = [found[pk] for pk in ids if pk in found and found[pk].owner_id == owner_id]
+    wanted: list[UUID] = [card.review_id for card in cards]
+    reviews = review_history(owner_id).order_by().in_bulk(wanted)
+    cards = [card for card in cards if card.review_id in reviews]
+    for card in cards:
+        card.review = reviews[card.review_id]
+    return cards

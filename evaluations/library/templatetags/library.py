@@ -1,0 +1,33 @@
+from typing import Any
+
+from django import template
+
+from evaluations.library.models import Card
+from evaluations.models import Review
+
+register = template.Library()
+
+
+@register.simple_tag
+def retake_of(review: Review) -> dict[str, Any]:
+    """Empty unless this is a verdict on one of the owner's own photos."""
+    # Late, since Django's checks import every tag library, and this would load NumPy.
+    from evaluations.library import retakes
+
+    card = Card.objects.filter(review=review).select_related("photo", "earlier__photo").first()
+    if not (card and card.photo):
+        return {}
+    card.review = review
+    earlier = card.earlier
+    return {
+        "card": card,
+        "earlier": earlier,
+        "comparison": retakes.compare(earlier, card) if earlier else None,
+        "suggested": None if earlier else retakes.suggestion_for(card),
+        "later": card.retakes.select_related("photo").order_by("pk"),
+    }
+
+
+@register.simple_tag
+def has_history(user: Any) -> bool:
+    return Card.objects.filter(owner=user.pk).exists()

@@ -1,0 +1,122 @@
+"""A photographer's scores over time, one jury at a time."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from statistics import fmean
+from typing import Any
+
+from django.db.models import Count, Max
+from django.utils.formats import date_format
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+
+from evaluations.display.labels import genre_label, target_label
+from evaluations.library.selectors import cards_of
+from evaluations.models import VerdictVersion
+from venus.genres import GENRES
+from venus.plots import line_plot
+from venus.verdict import Verdict
+
+MOST_REVIEWS = 5000
+FEWEST_PHOTOS = 3
+_MOST_JURIES = 10
+_MOST_POINTS = 30
+_FEWEST_DAYS = 3
+
+
+@dataclass(frozen=True)
+class Jury:
+    key: str
+    reviews: int
+    verdict: Verdict
+    """Its latest, which names the judge and the rubric."""
+    last_at: datetime
+
+
+@dataclass(frozen=True)
+class Point:
+    at: datetime
+    scores: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Trend:
+    key: str
+    title: str
+    photos: int
+    mean: float
+    plot: SafeString | None
+
+
+def juries_of(owner_id: int) -> list[Jury]:
+    """The one that judged last comes first."""
+    groups = cards_of(owner_id).exclude(jury="").values_list("jury")
+    rows = groups.annotate(count=Count("pk"), last=Max("pk")).order_by("-last")[:_MOST_JURIES]
+    latest = {last: (key, count) for key, count, last in rows}
+    versions = VerdictVersion.objects.filter(review__card__in=list(latest), author=None)
+    first = {
+        version.review.card.pk: version
+        for version in versions.select_related("review__card").order_by("-number")
+        if not version.degraded
+    }
+    return [Jury(*latest[pk], first[pk].verdict, first[pk].at) for pk in latest if pk in first]
+
+
+def points_of(owner_id: int, jury: str) -> list[Point]:
+    """Oldest first. A photo counts once, by its latest review."""
+    cards = cards_of(owner_id).filter(jury=jury).order_by("-pk")[:MOST_REVIEWS]
+    rows = reversed(cards.values_list("photo", "taken_at", "scores"))
+    latest = {photo: Point(at, scores) for photo, at, scores in rows}
+    return sorted(latest.values(), key=lambda point: point.at)
+
+
+def genre_trends(points: Sequence[Point]) -> list[Trend]:
+    """The total in each genre, the commonest first."""
+    by_genre = defaultdict(list)
+    for point in points:
+        by_genre[point.scores["genre"]].append(point)
+    trends = [trend(found, "total", genre_label(key), key) for key, found in by_genre.items()]
+    return sorted(trends, key=lambda found: -found.photos)
+
+
+def dimension_trends(points: Sequence[Point], genre: str) -> list[Trend]:
+    own = [point for point in points if point.scores["genre"] == genre]
+    keys = [key for key in GENRES[genre].dimensions if own and key in own[0].scores]
+    return [trend(own, key, target_label(key), key) for key in keys]
+
+
+def trend(points: Sequence[Point], score: str, title: str, key: str = "") -> Trend:
+    values = [point.scores[score] for point in points]
+    plot = _plot(points, values, title) if len(points) >= FEWEST_PHOTOS else None
+    return Trend(key, title, len(points), fmean(values), plot)
+
+
+def _plot(points: Sequence[Point], values: Sequence[float], title: str) -> SafeString:
+    label, places = _axis(points)
+    # Close neighbors are averaged, so that a thousand photos make a line and not a scribble.
+    step = math.ceil((places[-1] - places[0] + 1) / _MOST_POINTS)
+    groups = defaultdict(list)
+    for place, value in zip(places, values, strict=True):
+        groups[(places[-1] - place) // step].append((place, value))
+    line = [
+        (round(fmean(place for place, _v in group)), fmean(value for _p, value in group))
+        for group in groups.values()
+    ]
+    # At least four points tall, so that a wobble does not look like a leap.
+    middle = min(max(round(fmean(values)), 2), 8)
+    svg = line_plot({title: line}, title=title, x_label=label, y_range=(middle - 2, middle + 2))
+    return mark_safe(svg)
+
+
+def _axis(points: Sequence[Point]) -> tuple[str, list[int]]:
+    first = points[0].at.date()
+    days = [(point.at.date() - first).days for point in points]
+    if len(set(days)) < _FEWEST_DAYS:
+        return _("Photos, oldest first"), list(range(1, len(points) + 1))
+    if days[-1] <= 120:
+        return _("Days since %(date)s") % {"date": date_format(first)}, days
+    months = [12 * (p.at.year - first.year) + p.at.month - first.month for p in points]
+    return _("Months since %(date)s") % {"date": date_format(first, "YEAR_MONTH_FORMAT")}, months
