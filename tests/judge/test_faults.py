@@ -77,6 +77,13 @@ def test_camera_shake_is_named_though_edges_along_it_stay_crisp(measuring, sampl
     assert faults(measuring.review_sync(shaken(sample("spiral-stairs", 700)))) == {"soft_focus"}
 
 
+@pytest.mark.parametrize("name", ["Dirt 3", "Rocks 5"])
+def test_texture_from_edge_to_edge_is_not_noise(measuring, name):
+    photo = shared("quality") / "oasis" / "images" / f"{name}.jpg"
+
+    assert "noise" not in faults(measuring.review_sync(photo))
+
+
 def test_a_white_backdrop_is_not_overexposure(measuring, sample):
     image = Image.new("RGB", (900, 700), "white")
     image.paste(sample("coral", 420), (240, 160))

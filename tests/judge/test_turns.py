@@ -133,6 +133,16 @@ async def test_it_writes_up_a_models_debate_without_adding_to_it(measuring, pict
     assert "noise reduction" in advice.fixes[0].text
 
 
+async def test_a_photographers_habit_reaches_the_advice_and_not_the_scores(measuring, pictures):
+    habit = "Noise showed in 4 of your last 9 photos."
+
+    plain = await measuring.judge(Case(pictures=(pictures[1],)))
+    known = await measuring.judge(Case(pictures=(pictures[1],), habits=(habit,)))
+
+    assert habit in [fix.text for fix in known.fixes]
+    assert known.dimensions == plain.dimensions
+
+
 async def test_a_reviewer_yields_to_measurement_but_not_to_opinion(measuring, pictures):
     fault = Finding(dimension=SPORTS[3], text="blurred", kind="soft_focus", check="confirmed")
 

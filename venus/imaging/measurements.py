@@ -85,7 +85,7 @@ class Color(Record):
     highlights: Tint
     edges: Tint
     palette: list[Swatch]
-    """The main hues, largest first."""
+    """The main hues, the most striking first."""
 
 
 class Line(Record):

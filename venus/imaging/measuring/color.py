@@ -49,17 +49,18 @@ def _variety(level: Floats, opponents: Floats) -> float:
 
 def _palette(image: Image.Image) -> list[Swatch]:
     hue, saturation, value = floats(image.convert("HSV")).reshape(-1, 3).T
-    hues = hue[(saturation > 55) & (value > 45)] * 360 / 255
+    colored = (saturation > 55) & (value > 45)
+    # A small vivid area is named before a large dull one, as a viewer would.
+    hues, vividness = hue[colored] * 360 / 255, (saturation * value)[colored] ** 2
+    centers = np.arange(HUES) * 360 / HUES
     swatches = []
     for _ in range(3):
-        centers = np.arange(HUES) * 360 / HUES
         offsets = (hues[None] - centers[:, None] + 180) % 360 - 180
-        best = int((np.abs(offsets) <= 20).sum(axis=1).argmax())
+        best = int(((np.abs(offsets) <= 20) * vividness).sum(axis=1).argmax())
         near = np.abs(offsets[best]) <= 30
         share = float(near.sum()) / SIDE**2
-        if share < 0.03:
-            break
-        typical = round(float(centers[best] + np.median(offsets[best][near]))) % 360
-        swatches.append(Swatch(hue=typical, share=round(share, 2)))
-        hues = hues[~near]
-    return sorted(swatches, key=lambda swatch: -swatch.share)
+        if share >= 0.03:
+            typical = centers[best] + np.average(offsets[best][near], weights=vividness[near])
+            swatches.append(Swatch(hue=round(float(typical)) % 360, share=round(share, 2)))
+        hues, vividness = hues[~near], vividness[~near]
+    return swatches

@@ -15,6 +15,8 @@ CELLS = 8
 """A patch is placed on one of `CELLS` x `CELLS` spots in its tile."""
 BLOCK = 8
 MOST_BLUR = 8.0
+SHRUNK = 1200
+"""A photo with a shorter long edge has most likely been scaled down."""
 FINE, COARSE = 0.33, 2.33
 """The variances by which the two gradients are blurred, their own differencing included."""
 
@@ -93,10 +95,7 @@ def _noise(patches: Floats, long_edge: int) -> tuple[float, Floats]:
     """A second difference both ways cancels shading and straight edges (Immerkær, 1996)."""
 
     def blocks(values: Floats) -> Floats:
-        count = values.shape[1] // BLOCK
-        cut = values[:, : count * BLOCK, : count * BLOCK]
-        means: Floats = cut.reshape(-1, count, BLOCK, count, BLOCK).mean(axis=(2, 4))
-        return means.reshape(len(cut), -1)
+        return _block_means(values, BLOCK).reshape(len(values), -1)
 
     # Neighbors two apart, since demosaicing and compression smooth noise between adjacent ones.
     rows = patches[:, 4:] - 2 * patches[:, 2:-2] + patches[:, :-4]
@@ -115,7 +114,28 @@ def _noise(patches: Floats, long_edge: int) -> tuple[float, Floats]:
     part = min(max(400 / long_edge, 0.15), 0.5)
     texture = max(float(np.median(total[smoothest]) - np.median(fine[smoothest])), 0) / (1 - part)
     variance = max(float(np.median(fine[smoothest])) - part * texture, 0)
-    return variance**0.5, np.sqrt(np.quantile(fine, 0.25, axis=1))
+    noise = variance**0.5
+    if long_edge < SHRUNK:
+        # Gravel or fur from edge to edge passes so far, but unlike noise it outlasts averaging.
+        noise *= min(1.9 * noise / (_coarse_noise(patches) + 1e-3), 1) ** 4
+    return noise, np.sqrt(np.quantile(fine, 0.25, axis=1))
+
+
+def _coarse_noise(patches: Floats) -> float:
+    """The noise that would account for the smoothest area after averaging 3 x 3 pixels."""
+    averaged = _block_means(patches, 3)
+    residual = np.diff(np.diff(averaged, 2, axis=1), 2, axis=2)
+    deviation = np.sqrt(_block_means(residual**2, 11)) / 2
+    level = _block_means(averaged[:, 1:-1, 1:-1], 11)
+    usable = deviation[(level > 16) & (level < 240)]
+    return float((usable if usable.size > 5 else deviation).min())
+
+
+def _block_means(patches: Floats, side: int) -> Floats:
+    count = patches.shape[1] // side
+    cut = patches[:, : count * side, : count * side]
+    means: Floats = cut.reshape(-1, count, side, count, side).mean(axis=(2, 4))
+    return means
 
 
 def _bite(small: Image.Image) -> list[float]:

@@ -41,7 +41,7 @@ DIMENSIONS = {
     ),
     "lighting_quality": Dimension(
         "light",
-        Phrase("Place your sitter beside a window, and turn them until the light shapes the face."),
+        Phrase("Turn your sitter a little at a time, and watch how the light shapes the face."),
     ),
     "color_mood": Dimension(
         "color", Phrase("Choose clothes and a background that share one or two tones.")
@@ -52,18 +52,19 @@ DIMENSIONS = {
     ),
     "composition_depth": Dimension(
         "composition",
-        Phrase("Get low behind something near, so that the eye travels from front to back."),
+        Phrase("Try one view from three heights, and see which leads the eye deepest."),
     ),
     "light_atmosphere": Dimension(
         "light",
-        Phrase("Try the same view in the first or last hour of sun, or as the weather turns."),
+        Phrase("Shoot one view every few minutes as the light changes, and compare the frames."),
     ),
     "color_harmony": Dimension(
         "color",
         Phrase("Frame for two or three tones that belong together, and leave out the rest."),
     ),
     "sharpness_detail": Dimension(
-        "focus", Phrase("Use a tripod at about f/8, and focus a third of the way into the scene.")
+        "focus",
+        Phrase("Shoot one view at several apertures, and compare the corners at full size."),
     ),
     "emotional_resonance": Dimension(
         "content",
@@ -105,7 +106,7 @@ DIMENSIONS = {
     ),
     "lighting_technique": Dimension(
         "light",
-        Phrase("Start with one large, diffused light, and add a white card to shape the edges."),
+        Phrase("Move one light at a time, and compare how each position draws the edges."),
     ),
     "styling_composition": Dimension(
         "composition", Phrase("Take props away one at a time until the subject leads.")
@@ -125,18 +126,19 @@ DIMENSIONS = {
         Phrase("Shoot through a doorway or past a near wall, so that the space has layers."),
     ),
     "light_material": Dimension(
-        "light", Phrase("Return when the light rakes across the surfaces and shows their texture.")
+        "light",
+        Phrase("Visit at two times of day, and compare what the light does to the surfaces."),
     ),
     "contextual_harmony": Dimension(
         "content",
         Phrase("Step back for one frame that shows how the building meets its surroundings."),
     ),
     "architectural_narrative": Dimension(
-        "content", Phrase("Wait for one person to show the scale and use of the place.")
+        "content", Phrase("Make one frame with a person and one without, and see which says more.")
     ),
     "subject_capture": Dimension(
         "content",
-        Phrase("Get level with your subject, and wait for the moment that shows its character."),
+        Phrase("Stay with one subject for twenty frames, and keep the one with most character."),
     ),
     "focus_sharpness": Dimension(
         "focus", Phrase("Focus on the eye or the heart of the subject, and shoot short bursts.")
@@ -161,7 +163,7 @@ DIMENSIONS = {
     ),
     "framing_tracking": Dimension(
         "composition",
-        Phrase("Leave room ahead of the movement, and pick a spot with a clean background."),
+        Phrase("Follow the same move from two positions, and compare the backgrounds."),
     ),
     "technical_execution": Dimension(
         "craft", Phrase("Use continuous focus at 1/1000 s or faster, or pan slowly on purpose.")

@@ -13,8 +13,8 @@ from venus.genres import GENRES
 
 Embedding = NDArray[np.float32]
 
-_SHARPNESS = 90
-"""Turns likenesses into probabilities. The model's own factor, 113, is overconfident here."""
+_SHARPNESS = 113
+"""Turns likenesses into probabilities. It is the factor that the model learned."""
 
 
 def standing(embedding: Embedding, scale: str) -> float:

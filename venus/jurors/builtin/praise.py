@@ -97,7 +97,7 @@ def _color(m: Measurements, severities: dict[Fault, float]) -> Iterator[Remark]:
         yield Remark("color", text)
     elif severities["cast"] >= 1 or not palette:
         return
-    elif len(palette) > 1 and palette[1].share >= 0.08:
+    elif len(palette) > 1 and min(swatch.share for swatch in palette[:2]) >= 0.05:
         first, second = (_hue(swatch.hue) for swatch in palette[:2])
         apart = abs((palette[0].hue - palette[1].hue + 180) % 360 - 180)
         if apart >= 120:

@@ -30,7 +30,7 @@ def strengths(case: Case, outcome: Outcome) -> Prose:
         if not case.group or index not in faulted
     ]
     if _impression(case) > 0.7:
-        sentences.insert(0, Phrase("It makes a strong first impression on the image model."))
+        sentences.insert(0, Phrase("It makes a strong first impression."))
     return Prose(text=joined(_summary(case, outcome), *sentences[:MOST_SENTENCES]))
 
 
@@ -48,9 +48,7 @@ def weaknesses(case: Case, outcome: Outcome) -> Prose:
         )
         sentences.insert(0, clean)
     if _impression(case) < -0.3:
-        plain = Phrase(
-            "Its first impression on the image model is muted, which holds the scores down."
-        )
+        plain = Phrase("At first sight it did not strike this judge, which holds the scores down.")
         sentences.append(plain)
     return Prose(text=joined(*sentences, _weakest(case, outcome), _limits(case, outcome)))
 
@@ -85,13 +83,14 @@ def advise(case: Case, outcome: Outcome) -> Advice:
         lowest = sorted(labels, key=lambda key: outcome.scores.get(key, 0))
         fixes += [
             Phrase(
-                "{dimension}, for next time: {exercise}",
+                "{dimension}: {exercise}",
                 dimension=labels[key],
                 exercise=DIMENSIONS[key].exercise,
             )
             for key in lowest[: 1 if fixes else 2]
         ]
-    return Advice(fixes=[Fix(text=text) for text in fixes[:MOST_FIXES]])
+    habit = case.habits[:1]
+    return Advice(fixes=[Fix(text=text) for text in (*fixes[: MOST_FIXES - len(habit)], *habit)])
 
 
 def note_photos(case: Case, outcome: Outcome) -> PhotoNotes:
@@ -163,7 +162,7 @@ def _weakest(case: Case, outcome: Outcome) -> str:
 def _limits(case: Case, outcome: Outcome) -> str:
     if any(picture.embedding is None for picture in case.pictures):
         return Phrase(
-            "The built-in judge ran on measurements alone, without its image model, so it could "
+            "The built-in judge ran on measurements alone, so it could "
             "not see the subject or weigh its appeal."
         )
     if not outcome.estimates:
