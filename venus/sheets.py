@@ -102,7 +102,7 @@ def read_sheet(
             )
             raise Refused(message)
         named = {column: cells[index] for column, [index] in places.items() if index < len(cells)}
-        if any(named.values()) and cells != header:
+        if any(named.values()) and cells != header and cells != ["```"]:
             rows.append(Row(line, named))
     return rows
 
@@ -234,5 +234,5 @@ def _records(text: str, delimiter: str, *, after: int) -> Iterator[tuple[int, li
 
 def _clean(cell: str) -> str:
     cell = re.sub(r"[\u200b\ufeff\x1a]", "", unicodedata.normalize("NFC", cell))
-    cell = re.sub(r"\r\n?", "\n", cell).strip()
+    cell = re.sub(r"\r\n?", "\n", cell).replace("\xa0", " ").strip()
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
