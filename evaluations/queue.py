@@ -11,7 +11,8 @@ from dbos import DBOS, SetWorkflowID
 from django.conf import settings
 
 from evaluations.database import in_database
-from evaluations.fixes import fixes_try, review_awaiting_fixes
+from evaluations.fixes import fixes_try
+from evaluations.models import Review
 from evaluations.workers import running
 
 QUEUE = "reviews"
@@ -56,7 +57,8 @@ async def _deliberate(review_id: UUID, run: int) -> bool:
     from evaluations.runner import review_run
 
     await running.abandonable(review_run(review_id, run))
-    return await in_database(lambda: review_awaiting_fixes(review_id)) is not None
+    reviews = Review.objects.filter(pk=review_id).only("group", "batch", "depth", "fixes")
+    return await in_database(lambda: any(review.awaits_fixes for review in reviews))
 
 
 def workflow_id(review_id: UUID, run: int) -> str:

@@ -2,14 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from datetime import timedelta
-from functools import partial
+from itertools import count
 from typing import Any
 from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from evaluations import services
@@ -18,13 +21,15 @@ from evaluations.database import in_database
 from evaluations.editors.routing import verdict_route
 from evaluations.models import Review
 from evaluations.relay import Relay
-from evaluations.spending import spending_check, spending_record
+from evaluations.spending import cost_counted, spending_check, spending_record
 from evaluations.states import CHANGES, OPEN, STATE_OF_STAGE, State
-from evaluations.workers.gate import site_gate
+from evaluations.workers.gate import line
+from evaluations.workers.heartbeat import BEAT_SECONDS
 from evaluations.workers.patience import patiently
 from venus.errors import VenusError
 from venus.events import Event, StageStarted
 from venus.flows.standing import REVERSED
+from venus.jurors.gate import calls_through
 from venus.text import Phrase
 from venus.transcript import Incident, Transcript, Turn
 
@@ -49,15 +54,17 @@ class Run:
         self.review_id = review_id
         self.number = number
         self.relay = relay
-        self._claim: UUID | None = None
+        self._current: QuerySet[Review] = Review.objects.select_for_update().filter(
+            pk=review_id, run=number, state__in=OPEN
+        )
         self._state = State.REGISTERED
         self._moves: list[asyncio.Task[bool]] = []
 
     async def complete(self) -> None:
         try:
             if await self.write(self._begin):
-                self._claim = self._review.claim
-                with site_gate(batch=bool(self._review.batch)):
+                self._current = self._current.filter(claim=self._review.claim)
+                with calls_through(self._place):
                     await self._judge()
         except VenusError as error:
             await self._fail(error.message)
@@ -70,18 +77,44 @@ class Run:
 
         @transaction.atomic
         def if_current() -> bool:
-            current = Review.objects.filter(pk=self.review_id, run=self.number, state__in=OPEN)
-            if self._claim:
-                current = current.filter(claim=self._claim)
-            for review in current.select_for_update():
+            for review in self._current.all():
                 change(review)
                 return True
             return False
 
-        written = await patiently(lambda: in_database(if_current))
-        if not written:
+        return await self._halt_unless(if_current)
+
+    async def store(self, entry: Turn | Incident) -> None:
+        review, tries = self._review, count()
+
+        @transaction.atomic
+        def if_current() -> bool:
+            current = self._current.exists()
+            # The database may have committed the last try, and died before it could say so.
+            if next(tries) and review.entries.filter(at=entry.at).exists():
+                return current
+            # A call that was made is paid for, even if its review has just been canceled.
+            spending_record(user_id=review.owner_id, cost=cost_counted(entry.usage))
+            if current:
+                services.transcript_append(review=review, entry=entry)
+            return current
+
+        await self._halt_unless(if_current)
+
+    async def _halt_unless(self, if_current: Callable[[], bool]) -> bool:
+        current = await patiently(lambda: in_database(if_current))
+        if not current:
             self.relay.halt()
-        return written
+        return current
+
+    @asynccontextmanager
+    async def _place(self, endpoint: str, places: int) -> AsyncIterator[None]:
+        began = time.monotonic()
+        async with line.place(endpoint, places, batch=bool(self._review.batch)):
+            # After a long wait, another worker may have taken over and paid for this turn.
+            if time.monotonic() - began > BEAT_SECONDS and not await self.write(lambda _: None):
+                raise asyncio.CancelledError
+            yield
 
     async def _judge(self) -> None:
         review, engine = self._review, settings.VENUS_ENGINE
@@ -168,13 +201,8 @@ class StoredTranscript(Transcript):
 
     def __init__(self, review: Review, run: Run) -> None:
         super().__init__(entry.record for entry in review.entries.all())
-        self._owner_id = review.owner_id
         self._run = run
 
     async def append(self, entry: Turn | Incident) -> None:
-        # A call that was made is paid for, even if its review has just been canceled.
-        if entry.usage.cost != 0:
-            record = partial(spending_record, user_id=self._owner_id, cost=entry.usage.cost)
-            await patiently(lambda: in_database(record))
-        await self._run.write(lambda review: services.transcript_append(review=review, entry=entry))
+        await self._run.store(entry)
         await super().append(entry)

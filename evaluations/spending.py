@@ -2,34 +2,56 @@
 
 import logging
 from datetime import date
+from functools import cache
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import Avg, F, Sum
 from django.utils import timezone
 
 from evaluations.models import Review, Spending, VerdictVersion
 from evaluations.states import OPEN
 from venus.errors import Refused
+from venus.providers.prices import Price, Tokens
 from venus.text import Phrase
+from venus.usage import Usage
 
 logger = logging.getLogger(__name__)
 
-FIRST_GUESS = 0.05
-"""Dollars for a review, until one has been paid for."""
+ASSUMED_PRICE = Price(input=5, output=25)
+ASSUMED_CALL = Tokens(input=2000, output=200)
+ASSUMED_REVIEW = 0.05
+"""In dollars."""
 
 
 class CapReached(Refused):
     """The day's money, or the hour's reviews, are used up."""
 
 
-@transaction.atomic
-def spending_record(*, user_id: int, cost: float | None) -> None:
+def cost_counted(usage: Usage) -> float:
+    """Under a cap, what is unknown is taken to be dear, so that the cap still holds."""
+    if usage.cost is not None or not _capped():
+        return usage.cost or 0
+    _warn_of_unknown_price()
+    tokens = Tokens(input=usage.input_tokens, output=usage.output_tokens)
+    return ASSUMED_PRICE.of(tokens if usage.input_tokens else ASSUMED_CALL)
+
+
+@cache
+def _warn_of_unknown_price() -> None:
+    logger.warning(
+        "A call's cost is unknown, so the spending caps count it at $%g for a million tokens in "
+        "and $%g for a million out. If that model has no list price, give it a `price` in the "
+        "jury file.",
+        ASSUMED_PRICE.input,
+        ASSUMED_PRICE.output,
+    )
+
+
+def spending_record(*, user_id: int, cost: float) -> None:
     if cost:
         day, _ = Spending.objects.get_or_create(user_id=user_id, day=_today())
         Spending.objects.filter(pk=day.pk).update(cost=F("cost") + cost)
-    elif cost is None and _capped():
-        logger.warning("A model's price is unknown, so the spending caps do not count its calls.")
 
 
 def spending_check(*, user_id: int, count_open: bool) -> None:
@@ -78,9 +100,8 @@ def _capped() -> bool:
 
 def _typical_cost() -> float:
     recent = VerdictVersion.objects.filter(author=None).order_by("-pk")[:20]
-    if not recent.exists():
-        return FIRST_GUESS
-    return float(recent.aggregate(mean=Avg("cost"))["mean"] or 0)
+    mean = recent.aggregate(mean=Avg("cost"))["mean"]
+    return ASSUMED_REVIEW if mean is None else float(mean)
 
 
 def _today() -> date:

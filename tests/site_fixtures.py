@@ -1,6 +1,7 @@
 """A cast of users, their photos, and real servers."""
 
 import os
+import shutil
 import subprocess
 import sys
 from io import BytesIO
@@ -137,11 +138,22 @@ class Site:
         )
 
 
-def _site_starter(tmp_path_factory):
+@pytest.fixture(scope="session")
+def migrated_database(tmp_path_factory):
+    """Migrating takes as long as all the rest of a site's start, so it is done once."""
+    site = Site(tmp_path_factory.mktemp("migrated"))
+    migrate = [sys.executable, "-c", "from venus_site.startup import open_site; open_site()"]
+    subprocess.run(migrate, env=site.env, cwd=site.folder, check=True)
+    return site.data_dir / "venus.sqlite3"
+
+
+def _site_starter(tmp_path_factory, migrated_database):
     sites = []
 
     def start(*options, **env):
         sites.append(Site(tmp_path_factory.mktemp("site"), **env))
+        sites[-1].data_dir.mkdir(mode=0o700)
+        shutil.copy(migrated_database, sites[-1].data_dir)
         return sites[-1].start(*options)
 
     yield start

@@ -68,6 +68,7 @@ async def _warm() -> None:
         logger.exception("The judge could not be made ready ahead of the first review.")
     # All that is loaded by now stays, and each full collection would walk it while pages wait.
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _sessions_sweep() -> None:

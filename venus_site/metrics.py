@@ -31,7 +31,7 @@ def _gauges(name: str, text: str, label: str, values: dict[str, int]) -> GaugeMe
 class SiteCollector(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         now = timezone.now()
-        counts = dict(Review.objects.values_list("state").annotate(Count("*")))
+        counts = dict(Review.objects.values_list("state").annotate(count=Count("*")))
         by_state = {state: counts.get(state, 0) for state in State.values}
         yield _gauges("reviews", "Reviews in each state.", "state", by_state)
 

@@ -84,6 +84,18 @@ class LimitedFactory(HTTPFactory):  # type: ignore[misc]
         return protocol
 
 
+class PacedServer(Server):  # type: ignore[misc]
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """Daphne would buffer all of a download that its client is slow to read."""
+        await super().handle_reply(protocol, message)
+        pause = 0.001
+        while (
+            message.get("more_body") and protocol.channel and protocol.channel._waitingForTransport
+        ):
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, 0.25)
+
+
 def run_server(*, host: str, port: int, work: bool, on_ready: Callable[[int], None]) -> None:
     """Serves until a signal comes, and until its reviews have ended. `on_ready` gets the port."""
     background: asyncio.Task[None]
@@ -111,7 +123,7 @@ def run_server(*, host: str, port: int, work: bool, on_ready: Callable[[int], No
         background = twisted_loop.create_task(run_until_signal(work=work, on_ready=ready))
         background.add_done_callback(lambda _: server.stop())
 
-    server = Server(
+    server = PacedServer(
         application,
         endpoints=["ours"],
         ready_callable=start,

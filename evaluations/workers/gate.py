@@ -8,7 +8,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
-from contextlib import AbstractContextManager, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from contextvars import Context
 from dataclasses import dataclass, field
 from functools import partial
@@ -20,7 +20,6 @@ from django.db.models.functions import Now
 from evaluations.database import in_database
 from evaluations.workers.heartbeat import BEAT_SECONDS, SILENCE, THIS_PROCESS
 from evaluations.workers.models import Ticket
-from venus.jurors.gate import calls_through
 
 logger = logging.getLogger(__name__)
 
@@ -34,11 +33,6 @@ class _Call:
     places: int
     batch: bool
     admitted: asyncio.Event = field(default_factory=asyncio.Event)
-
-
-def site_gate(*, batch: bool) -> AbstractContextManager[None]:
-    """Model calls that are made inside count against the whole site's limit."""
-    return calls_through(partial(_line.place, batch=batch))
 
 
 class Line:
@@ -105,9 +99,9 @@ class Line:
 
     def _admit(self, endpoint: str, places: int) -> list[UUID]:
         tickets = Ticket.objects.filter(endpoint=endpoint)
-        line = tickets.order_by("batch", "drawn_at", "pk").values_list("pk", "holder", "place")
-        placed = {key: place for key, _, place in line if place is not None}
-        waiting = [(key, holder) for key, holder, place in line if place is None]
+        rows = tickets.order_by("batch", "drawn_at", "pk").values_list("pk", "holder", "place")
+        placed = {key: place for key, _, place in rows if place is not None}
+        waiting = [(key, holder) for key, holder, place in rows if place is None]
         free = sorted(set(range(places)) - set(placed.values()))
         for (key, holder), place in zip(waiting, free, strict=False):
             if holder == self._holder:
@@ -118,4 +112,4 @@ class Line:
         return list(placed)
 
 
-_line = Line(THIS_PROCESS)
+line = Line(THIS_PROCESS)

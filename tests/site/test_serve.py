@@ -1,19 +1,23 @@
 """The real command, as a subprocess."""
 
+import asyncio
 import resource
 import signal
 import socket
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
+from pathlib import Path
 
 import httpx2
 import pytest
 from django.core.management import call_command
 
 from tests.needs import ROOT, need
-from tests.site_fixtures import Site, wait_for
+from tests.site_fixtures import Site, jpeg_bytes, wait_for
+from tests.visitor import Visitor
 
 PASSWORD = "silver gelatin print"
 
@@ -77,6 +81,14 @@ def test_a_port_in_use_is_a_clear_error(site):
     assert "Traceback" not in second.stderr
 
 
+def test_a_second_process_on_sqlite_is_refused(site):
+    second = site.run("worker")
+
+    assert second.returncode == 1
+    assert "already running" in second.stderr
+    assert "VENUS_DATABASE_URL and VENUS_REDIS_URL" in second.stderr
+
+
 def test_pages_are_strict_and_static_files_need_no_collecting(site):
     page = httpx2.get(f"{site.url}/accounts/login/")
 
@@ -129,6 +141,25 @@ def test_a_body_that_the_disk_cannot_hold_is_refused_with_the_cause(site):
 
     assert response.status_code == 507
     assert "disk is full" in response.json()["error"]["message"]
+
+
+def test_a_download_is_read_from_storage_no_faster_than_its_client_takes_it(site):
+    need(sys.platform == "linux", "Linux")
+
+    async def upload():
+        async with Visitor.signed_in(site.url, site.sign_in_link) as visitor:
+            return await visitor.upload(jpeg_bytes() + bytes(size)), dict(visitor.http.cookies)
+
+    def bytes_read():
+        return int(Path(f"/proc/{site.process.pid}/io").read_text().split()[1])
+
+    size = 30_000_000
+    photo, cookies = asyncio.run(upload())
+    before = bytes_read()
+    with httpx2.stream("GET", f"{site.url}/photos/{photo}/original/", cookies=cookies) as download:
+        time.sleep(1)
+        assert bytes_read() - before < size * 0.75
+        assert len(download.read()) > size
 
 
 def test_behind_a_tls_proxy(start_site):

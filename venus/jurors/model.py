@@ -62,7 +62,9 @@ class ModelJuror:
             try:
                 async with asyncio.timeout(self.provider.timeout) as idle, aclosing(stream):
                     async for chunk in stream:
-                        idle.reschedule(loop.time() + self.provider.timeout)
+                        # Not for each token: a new timer costs more than reading one does.
+                        if (due := loop.time() + self.provider.timeout) > (idle.when() or 0):
+                            idle.reschedule(due + self.provider.timeout / 100)
                         reply.add(chunk)
             except TimeoutError as error:
                 message = Phrase(
