@@ -97,7 +97,7 @@ class LessonAdmin(ForEditors):
 
     @admin.display(description=_("borne out"), ordering="times")
     def used(self, lesson: Any) -> str:
-        return _("%(borne_out)s of %(times)s uses") % vars(lesson)
+        return str(_("%(borne_out)s of %(times)s uses") % vars(lesson))
 
     @admin.action(description=_("Approve: share with everyone's reviews"), permissions=["change"])
     def approve(self, request: HttpRequest, lessons: QuerySet[Lesson]) -> None:

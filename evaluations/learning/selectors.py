@@ -83,14 +83,18 @@ def point_of(lesson: Lesson) -> Point:
     return Point(lesson.genre, lesson.topic, lesson.direction)  # type: ignore[arg-type]
 
 
-def habits_of(owner_id: int) -> list[Habit]:
-    """A photo counts once, by its latest review. A contest's entries are not the organizer's."""
+def recent_traits(owner_id: int) -> dict[UUID, list[str]]:
+    """By review, newest first. A photo counts once, and a contest's entries not at all."""
     own = Example.objects.filter(review__owner_id=owner_id, review__batch="")
-    latest = own.order_by("-review__created_at").values_list("photo_id", "traits")
-    traits: dict[UUID, list[str]] = {}
-    for photo_id, found in latest[: 3 * RECENT_PHOTOS]:
-        traits.setdefault(photo_id, found)
-    return habits_in(list(traits.values())[:RECENT_PHOTOS])
+    latest = own.order_by("-review__created_at").values_list("photo_id", "pk", "traits")
+    by_photo: dict[UUID, tuple[UUID, list[str]]] = {}
+    for photo_id, review_id, traits in latest[: 3 * RECENT_PHOTOS]:
+        by_photo.setdefault(photo_id, (review_id, traits))
+    return dict(list(by_photo.values())[:RECENT_PHOTOS])
+
+
+def habits_of(owner_id: int) -> list[Habit]:
+    return habits_in(list(recent_traits(owner_id).values()))
 
 
 def _evidence(reading: object, embedding: bytes | memoryview | None) -> Evidence:

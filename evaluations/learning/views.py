@@ -2,13 +2,13 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods
 
-from evaluations.editors.views.access import admin_page, editors_only
+from evaluations.editors.views.access import editors_only
 from evaluations.learning import services
 from evaluations.learning.models import House, TasteVersion
 from evaluations.learning.services.tastes import FEWEST_RATED
@@ -40,7 +40,7 @@ def taste(request: HttpRequest) -> HttpResponse:
         "fewest": FEWEST_RATED,
         "curve": _curve(versions) if len(versions) > 1 else None,
     }
-    return admin_page(request, "learning/taste.html", context)
+    return render(request, "learning/taste.html", context)
 
 
 def _act(request: HttpRequest, house: House, versions: dict[str, TasteVersion]) -> HttpResponse:

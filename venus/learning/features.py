@@ -4,6 +4,7 @@ A hundred ratings cannot weigh 768 numbers from nothing. So the directions of th
 the built-in judge's prompts name get columns of their own, which are cheap for a fit to use.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -69,4 +70,4 @@ def _directions() -> Numbers:
     named = likeness.directions()
     # Most people's liking follows beauty and subject together, so their sum has a column too.
     rows = [*named.values(), named["appeal"] + named["subject"]]
-    return np.array(rows, dtype=float) * _DIRECTION_SHARE**0.5 / _DIRECTION_SPREAD
+    return np.array(rows, dtype=float) * math.sqrt(_DIRECTION_SHARE) / _DIRECTION_SPREAD

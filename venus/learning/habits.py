@@ -24,6 +24,8 @@ _LABELS = {key: label for genre in GENRES.values() for key, label in genre.dimen
 class Habit:
     text: Phrase
     strength: bool
+    trait: str
+    """As `traits_of` gives it."""
 
 
 def traits_of(verdict: Verdict) -> list[str]:
@@ -63,7 +65,7 @@ def _fault(kind: str, count: int, photos: int) -> Habit:
         count=count,
         photos=photos,
     )
-    return Habit(text, strength=False)
+    return Habit(text, strength=False, trait=f"fault:{kind}")
 
 
 def _dimension(key: str, count: int, photos: int, *, strength: bool) -> Habit:
@@ -78,4 +80,4 @@ def _dimension(key: str, count: int, photos: int, *, strength: bool) -> Habit:
             "{dimension} is the thing to practice: it lagged in {count} of {photos} recent photos.",
             **values,
         )
-    return Habit(text, strength)
+    return Habit(text, strength, trait=f"{'strong' if strength else 'weak'}:{key}")

@@ -32,7 +32,7 @@ _PRIVATE = re.compile(
     | \S+\.(?:com|org|net|jpe?g|png|tiff?|hei[cf]|webp|avif|jxl|dng|cr[23]|nef|arw|raf)\b\S*
     | \b(?:IMG|DSC[FN]?|PXL)[_-]?\d+\S*         # a camera's file name
     | [-+]?\d+\.\d{3,}\S* | \d+°\s?\d+['′]\S*   # coordinates
-    | \+?\(?\d(?:[ ()-]{0,2}\d){6,}             # a telephone number
+    | \+?\(?\d(?:[ ()-]{0,2}\d){8,}             # a telephone number
     """,
     re.VERBOSE | re.IGNORECASE,
 )

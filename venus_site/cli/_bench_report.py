@@ -1,5 +1,6 @@
 """The figures of `venus bench`: as a table, and as one page that needs no other file."""
 
+from collections.abc import Callable
 from html import escape
 
 import numpy as np
@@ -39,7 +40,7 @@ def page(bench: Bench) -> str:
     wrong = errors(scores, people)
     fifths = np.array_split(wrong[np.argsort([r.confidence for r in results], kind="stable")], 5)
     counts = np.histogram(scores, bins=10, range=(0, 10))[0]
-    plots = {
+    plots: dict[str, Callable[[str], str]] = {
         "The judge against people": lambda title: scatter_plot(
             list(zip(people, scores, strict=True))[:: len(scores) // MOST_DOTS + 1],
             title=title,
