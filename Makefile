@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint messages
 
 run: .venv/synced
 	$(BIN)/venus serve $(ARGS)
@@ -14,6 +14,9 @@ lint: .venv/synced
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+messages: .venv/synced
+	$(BIN)/python -m tests.pages.catalogues
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

@@ -5,6 +5,7 @@ What a model or a person wrote is a plain `str`. What Venus itself says is a `Ph
 """
 
 import gettext
+import re
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -16,6 +17,12 @@ LANGUAGES = {"en": "English", "zh-hans": "Simplified Chinese"}
 STORED = {"keep_phrases": True}
 """Pydantic's `context` for a dump that will be loaded again."""
 
+_CONTEXT = "\x04"
+"""As in gettext, where it parts a key's context from its text."""
+_JOINED = re.compile(r"\{t\d+\}([,;:]? )\{t\d+\}(?:\1\{t\d+\})*")
+_CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
+_CHINESE_SEPARATORS = {", ": "、", "; ": "；", ": ": "："}
+
 
 class Phrase(str):
     """`Phrase("Soft at the {place}.", place=Phrase("top left"))`. The key is the gettext id."""
@@ -24,12 +31,17 @@ class Phrase(str):
     values: dict[str, str | float]
 
     def __new__(cls, key: str, /, **values: str | float) -> Self:
-        phrase = super().__new__(cls, key.format_map(values))
+        phrase = super().__new__(cls, _filled(key, values))
         phrase.key, phrase.values = key, values
         return phrase
 
     def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, str | float]]:
         return (self.key,), self.values
+
+
+def homonym(context: str, key: str) -> Phrase:
+    """A phrase that English spells like another, and other languages do not."""
+    return Phrase(context + _CONTEXT + key)
 
 
 def joined(*texts: str, separator: str = " ") -> Phrase:
@@ -46,7 +58,11 @@ def say(text: str, language: str) -> str:
         name: say(value, language) if isinstance(value, str) else value
         for name, value in text.values.items()
     }
-    return _catalogue(language).gettext(text.key).format_map(values)
+    if language == "zh-hans" and (parts := _JOINED.fullmatch(text.key)):
+        # By the key, since a database may hand the values back in another order.
+        texts = [str(values[name]) for name in re.findall(r"\w+", text.key)]
+        return _joined_in_chinese(texts, parts[1])
+    return _filled(_catalogue(language).gettext(text.key), values)
 
 
 def dump_text(value: Any) -> Any:
@@ -64,6 +80,18 @@ def load_text(stored: Any) -> str:
             loaded = {k: load_text(v) if isinstance(v, dict) else v for k, v in values.items()}
             return Phrase(key, **loaded)
     raise ValueError("Text must be a string, or a phrase's key and values.")
+
+
+def _filled(template: str, values: dict[str, str | float]) -> str:
+    return template.rpartition(_CONTEXT)[2].format_map(values)
+
+
+def _joined_in_chinese(texts: list[str], separator: str) -> str:
+    """Chinese takes its own marks and no spaces. What a model wrote in English keeps both."""
+    if separator == " ":
+        return "".join(t if _CHINESE.match(t[-1:]) else f"{t} " for t in texts[:-1]) + texts[-1]
+    chinese = any(map(_CHINESE.search, texts))
+    return (_CHINESE_SEPARATORS[separator] if chinese else separator).join(texts)
 
 
 @cache

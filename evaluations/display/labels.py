@@ -39,6 +39,7 @@ ACTS = {
     "ruling": gettext_lazy("%(juror)s rules"),
     "aggregate": gettext_lazy("The reviews are tallied"),
     "debate": gettext_lazy("%(juror)s answers the panel"),
+    "verification": gettext_lazy("%(juror)s checks the panel's claims"),
     "decision": gettext_lazy("The panel decides"),
     "appeal": gettext_lazy("%(juror)s argues the appeal"),
     "evaluation": gettext_lazy("%(juror)s scores again"),

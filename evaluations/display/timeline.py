@@ -46,6 +46,8 @@ class Moment:
         act: str = "evaluation" if slot.seat == "evaluator" else slot.stage
         if isinstance(self.statement, says.Look):
             act = "look"
+        elif (slot.stage, slot.seat) == ("decision", "critic"):
+            act = "verification"
         elif slot.step == CORRECTION:
             act = "correction"
         letter = slot.part.rpartition("-")[2].upper()
@@ -97,6 +99,11 @@ class Moment:
                     )
                     for label, ruling in zip(self._challenged(), rulings, strict=False)
                 ] or [Point(text=_("The scores stand."))]
+            case says.Verification(absent=absent):
+                return [
+                    _point(target_label(finding.dimension), finding, struck=True)
+                    for finding in absent
+                ] or [Point(text=_("All that the Reviewers describe is in the frame."))]
             case says.Weighing(marks=marks):
                 return [
                     Point(

@@ -6,7 +6,7 @@ from functools import cached_property
 from importlib.resources import files
 
 from venus.errors import Refused
-from venus.text import Phrase
+from venus.text import Phrase, homonym
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ _ALL = [
         Phrase("Commercial"),
         {
             "subject_presentation": Phrase("Presentation"),
-            "lighting_technique": Phrase("Lighting"),
+            "lighting_technique": homonym("studio", "Lighting"),
             "styling_composition": Phrase("Styling and composition"),
             "color_branding": Phrase("Brand color"),
             "market_appeal": Phrase("Market appeal"),
