@@ -104,7 +104,11 @@ def _public(verdict: Verdict, share: Share, screen: Screen) -> Verdict:
             for finding in verdict.findings
             if (share.camera or finding.kind != "setting") and (text := shown(finding.text))
         ],
-        fixes=[Fix(text=text) for fix in verdict.fixes if (text := shown(fix.text))],
+        fixes=[
+            Fix(text=text)
+            for fix in verdict.fixes
+            if not _is_habit(fix.text) and (text := shown(fix.text))
+        ],
         ranking=verdict.ranking
         and [place.model_copy(update={"reason": shown(place.reason)}) for place in verdict.ranking],
         photo_notes=verdict.photo_notes
@@ -121,6 +125,11 @@ def _public(verdict: Verdict, share: Share, screen: Screen) -> Verdict:
         transcript=[],
         usage=Usage(),
     )
+
+
+def _is_habit(text: str) -> bool:
+    """A habit counts faults in the owner's other photos, which they have not shared."""
+    return isinstance(text, Phrase) and text.values.keys() >= {"count", "photos"}
 
 
 def _confided(review: Review, verdict: Verdict) -> list[str]:

@@ -14,6 +14,7 @@ from uploads.storage import storage
 from venus.brief import Brief, Criterion
 from venus.case import Lesson
 from venus.imaging import Metadata
+from venus.learning.habits import habits_in
 from venus.statements import Finding, Fix
 from venus.text import Phrase, joined
 from venus.verdict import Appeal, Doubt
@@ -111,6 +112,19 @@ def test_camera_settings_go_from_caption_prose_and_poster(finished, visitor):
     assert HARMLESS in page
     assert not any(word in page for word in told)
     assert visitor.get(poster).content != with_settings
+
+
+def test_habits_in_other_photos_are_not_shown(finished, visitor):
+    habits = [
+        each.text for each in habits_in([["fault:tilt", "weak:lighting", "strong:craft"]] * 9)
+    ]
+    reword(finished, fixes=[Fix(text=text) for text in (HARMLESS, *habits)])
+
+    page = page_of(visitor, finished)
+
+    assert len(habits) == 3
+    assert HARMLESS in page
+    assert not any(habit in page for habit in habits)
 
 
 def test_a_storage_fault_tells_nothing(share, visitor, photo):
