@@ -115,9 +115,9 @@ def test_camera_settings_go_from_caption_prose_and_poster(finished, visitor):
 
 
 def test_habits_in_other_photos_are_not_shown(finished, visitor):
-    habits = [
-        each.text for each in habits_in([["fault:tilt", "weak:lighting", "strong:craft"]] * 9)
-    ]
+    weak, strong, *_ = finished.version.verdict.dimensions
+    traits = ["fault:tilt", f"weak:{weak}", f"strong:{strong}"]
+    habits = [habit.text for habit in habits_in([traits] * 9)]
     reword(finished, fixes=[Fix(text=text) for text in (HARMLESS, *habits)])
 
     page = page_of(visitor, finished)

@@ -9,6 +9,7 @@ A_REVIEW = {
 OWNERS = {"app_label": "evaluations", "model_name": "review", "field_name": "owner"}
 RULES = {
     "favicon.ico": Rule(ANYONE, EVERY_METHOD, path="/favicon.ico"),
+    "set_language": Rule(ANYONE, EVERY_METHOD),
     "admin:index": Rule(EDITORS, EVERY_METHOD),
     "admin:login": Rule(EDITORS, EVERY_METHOD),
     "admin:logout": Rule(ANYONE, "POST"),
