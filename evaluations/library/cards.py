@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import Q
 
 from evaluations.display.plates import camera_name
-from evaluations.library.likeness import same_scene, signature_of
+from evaluations.library.likeness import could_follow, signature_of
 from evaluations.library.models import Card
 from evaluations.models import Review, VerdictVersion
 from evaluations.states import State
@@ -74,7 +74,9 @@ def _trend_point(version: VerdictVersion) -> dict[str, object]:
     jury = f"{verdict.judge} {verdict.rubric} {settings.VENUS_ENGINE.fingerprint}"
     return {
         "jury": hashlib.sha256(jury.encode()).hexdigest()[:16],
-        "scores": {"genre": verdict.genre, "total": verdict.total, **verdict.dimensions},
+        "scores": {"total": verdict.total, **verdict.dimensions},
+        "scored_as": verdict.genre,
+        "estimates": verdict.estimates,
     }
 
 
@@ -92,9 +94,10 @@ def _burst_join(card: Card, photo: Photo) -> None:
         and other.total is not None
         and other.camera == card.camera
         and not other.earlier_id
-        and same_scene(photo, other.photo)
+        and could_follow(photo, other.photo)
     ]
     if any(other.burst or other.photo_id != photo.pk for other in near):
-        joined = Q(pk__in=[card.pk, *(other.pk for other in near)])
-        joined |= Q(burst__in=[other.burst for other in near if other.burst])
-        Card.objects.filter(joined).update(burst=card.pk)
+        bursts = {other.burst for other in near if other.burst}
+        burst = min(bursts, default=card.pk)  # It keeps its number, so links to it last.
+        joined = Q(pk__in=[card.pk, *(other.pk for other in near)]) | Q(burst__in=bursts - {burst})
+        Card.objects.filter(joined).update(burst=burst)

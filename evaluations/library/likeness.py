@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from evaluations.library.models import Card
 from uploads.models import Photo
 
-SAME_SCENE = 0.9
-"""The cosine of two embeddings. docs/history.md says how it fared."""
-_SAME_LAYOUT = 0.8
+# Cosines of two embeddings. Different photos of one kind of subject often pass 0.9.
+SIMILAR = 0.88
+_PLAINLY_THE_SAME = 0.96
+_SAME_LAYOUT = 0.9
 _SHORTLIST = 20
 """Signatures name this many suspects for each photo wanted, and embeddings then rank them."""
 
@@ -43,11 +44,24 @@ def most_alike(card: Card, among: QuerySet[Card], count: int) -> list[tuple[int,
 
 
 def same_scene(one: Photo, other: Photo) -> bool:
-    """With no image model, by the lie of light and dark."""
-    if one.embedding and other.embedding:
-        return bool(_vector(one.embedding) @ _vector(other.embedding) >= SAME_SCENE)
-    layouts = [_layout(photo.measurements["tones"]["brightness"]) for photo in (one, other)]
-    return bool(layouts[0] @ layouts[1] >= _SAME_LAYOUT)
+    """Beyond doubt to the image model, or similar and with light and dark in the same places."""
+    likeness = _likeness(one, other)
+    return likeness >= _PLAINLY_THE_SAME or (likeness >= SIMILAR and _same_layout(one, other))
+
+
+def could_follow(one: Photo, other: Photo) -> bool:
+    """Alike enough for frames that were taken a moment apart."""
+    return _likeness(one, other) >= SIMILAR or _same_layout(one, other)
+
+
+def _likeness(one: Photo, other: Photo) -> float:
+    known = one.embedding and other.embedding
+    return float(_vector(one.embedding) @ _vector(other.embedding)) if known else 0
+
+
+def _same_layout(*photos: Photo) -> bool:
+    one, other = (_layout(photo.measurements["tones"]["brightness"]) for photo in photos)
+    return bool(one @ other >= _SAME_LAYOUT)
 
 
 def _vector(embedding: bytes | memoryview | None) -> NDArray[np.float32]:

@@ -46,6 +46,9 @@ class Card(models.Model):
     """Equal where `scores` can be compared. Blank where they belong in no trend."""
     scores = models.JSONField(default=dict)
     """The jury's own, before any appeal or editor: "total", and each dimension."""
+    scored_as = models.CharField(max_length=32, blank=True)
+    """The genre of `scores`, which an editor may have changed since."""
+    estimates = models.JSONField(default=list)
     signature = models.BinaryField(null=True)
     """A bit for each number of the photo's embedding."""
     words = models.TextField()

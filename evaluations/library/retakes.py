@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from django.db import transaction
-from django.db.models import QuerySet
 
-from evaluations.library.likeness import SAME_SCENE, most_alike
+from evaluations.library.likeness import SIMILAR, most_alike, same_scene
 from evaluations.library.models import Card
 from evaluations.library.selectors import cards_of
 from evaluations.models import Review
@@ -77,14 +76,15 @@ def retake_unlink(*, card: Card) -> None:
 
 def suggestion_for(card: Card) -> Card | None:
     """The same scene, whose verdict was there to learn from when this review was asked for."""
-    if card.unrelated:
+    if card.unrelated or not card.photo:
         return None
     before = cards_of(card.owner_id).filter(pk__lt=card.pk).order_by("-pk")[:LOOKS_BACK]
-    alike = [pk for pk, likeness in most_alike(card, before, 8) if likeness >= SAME_SCENE]
-    answered: QuerySet[Card] = Card.objects.filter(
-        pk__in=alike, review__versions__at__lt=card.review.created_at
-    )
-    return min(answered, key=lambda found: alike.index(found.pk), default=None)
+    alike = [pk for pk, likeness in most_alike(card, before, 8) if likeness >= SIMILAR]
+    answered = Card.objects.filter(pk__in=alike, review__versions__at__lt=card.review.created_at)
+    same = [
+        c for c in answered.select_related("photo") if c.photo and same_scene(card.photo, c.photo)
+    ]
+    return min(same, key=lambda found: alike.index(found.pk), default=None)
 
 
 def measured_faults(card: Card) -> dict[Fault, list[Finding]]:
@@ -109,8 +109,8 @@ def compare(earlier: Card, later: Card) -> Comparison:
         for kind, found in measured_faults(later).items()
         if kind not in had and _outcome(old, kind, found) != "remains"
     ]
-    before, after = dict(earlier.scores), dict(later.scores)
-    alike = earlier.jury == later.jury and before.pop("genre", 0) == after.pop("genre", 1)
+    before, after = earlier.scores, later.scores
+    alike = (earlier.jury, earlier.scored_as) == (later.jury, later.scored_as)
     keys = sorted(after, key=lambda key: key != "total") if alike else []
     return Comparison(changes, [(key, before[key], after[key]) for key in keys])
 

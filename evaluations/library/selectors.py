@@ -41,7 +41,7 @@ def like(model: Card, among: QuerySet[Card]) -> QuerySet[Card]:
 
 def with_reviews(owner_id: int, ids: Sequence[int]) -> list[Card]:
     """In that order, with what a tile shows, in the same few queries however many."""
-    found = Card.objects.defer("words", "scores").in_bulk(ids)
+    found = Card.objects.defer("words", "scores", "estimates").in_bulk(ids)
     cards = [found[pk] for pk in ids if pk in found and found[pk].owner_id == owner_id]
     wanted: list[UUID] = [card.review_id for card in cards]
     reviews = review_history(owner_id).order_by().in_bulk(wanted)

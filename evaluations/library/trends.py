@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import fmean
-from typing import Any
 
 from django.db.models import Count, Max
 from django.utils.formats import date_format
@@ -17,7 +16,7 @@ from evaluations.display.labels import genre_label, target_label
 from evaluations.library.selectors import cards_of
 from evaluations.models import VerdictVersion
 from venus.genres import GENRES
-from venus.plots import line_plot
+from venus.plots import Range, line_plot
 from venus.verdict import Verdict
 
 MOST_REVIEWS = 5000
@@ -39,7 +38,9 @@ class Jury:
 @dataclass(frozen=True)
 class Point:
     at: datetime
-    scores: dict[str, Any]
+    genre: str
+    scores: dict[str, float]
+    estimates: list[str]
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Trend:
     title: str
     photos: int
     mean: float
+    estimated: bool
     plot: SafeString | None
 
 
@@ -68,33 +70,47 @@ def juries_of(owner_id: int) -> list[Jury]:
 def points_of(owner_id: int, jury: str) -> list[Point]:
     """Oldest first. A photo counts once, by its latest review."""
     cards = cards_of(owner_id).filter(jury=jury).order_by("-pk")[:MOST_REVIEWS]
-    rows = reversed(cards.values_list("photo", "taken_at", "scores"))
-    latest = {photo: Point(at, scores) for photo, at, scores in rows}
+    rows = reversed(cards.values_list("photo", "taken_at", "scored_as", "scores", "estimates"))
+    latest = {photo: Point(*point) for photo, *point in rows}
     return sorted(latest.values(), key=lambda point: point.at)
+
+
+def overall_trend(points: Sequence[Point]) -> Trend:
+    return _trend("", _("Total"), points, "total", _scale(points, ["total"]))
 
 
 def genre_trends(points: Sequence[Point]) -> list[Trend]:
     """The total in each genre, the commonest first."""
     by_genre = defaultdict(list)
     for point in points:
-        by_genre[point.scores["genre"]].append(point)
-    trends = [trend(found, "total", genre_label(key), key) for key, found in by_genre.items()]
+        by_genre[point.genre].append(point)
+    scale = _scale(points, ["total"])
+    trends = [_trend(key, genre_label(key), own, "total", scale) for key, own in by_genre.items()]
     return sorted(trends, key=lambda found: -found.photos)
 
 
 def dimension_trends(points: Sequence[Point], genre: str) -> list[Trend]:
-    own = [point for point in points if point.scores["genre"] == genre]
-    keys = [key for key in GENRES[genre].dimensions if own and key in own[0].scores]
-    return [trend(own, key, target_label(key), key) for key in keys]
+    own = [point for point in points if point.genre == genre]
+    keys = [key for key in GENRES[genre].dimensions if key in own[0].scores]
+    scale = _scale(own, keys)
+    return [_trend(key, target_label(key), own, key, scale) for key in keys]
 
 
-def trend(points: Sequence[Point], score: str, title: str, key: str = "") -> Trend:
+def _scale(points: Sequence[Point], scores: Sequence[str]) -> Range:
+    """Shared by plots that stand side by side, and tall enough that a wobble is no leap."""
+    values = [point.scores[score] for point in points for score in scores] or [5]
+    middle = min(max(round(fmean(values)), 2), 8)
+    return min(middle - 2, math.floor(min(values))), max(middle + 2, math.ceil(max(values)))
+
+
+def _trend(key: str, title: str, points: Sequence[Point], score: str, scale: Range) -> Trend:
     values = [point.scores[score] for point in points]
-    plot = _plot(points, values, title) if len(points) >= FEWEST_PHOTOS else None
-    return Trend(key, title, len(points), fmean(values), plot)
+    plot = _plot(points, values, title, scale) if len(points) >= FEWEST_PHOTOS else None
+    estimated = any(score in point.estimates for point in points)
+    return Trend(key, title, len(points), fmean(values), estimated, plot)
 
 
-def _plot(points: Sequence[Point], values: Sequence[float], title: str) -> SafeString:
+def _plot(points: Sequence[Point], values: Sequence[float], title: str, scale: Range) -> SafeString:
     label, places = _axis(points)
     # Close neighbors are averaged, so that a thousand photos make a line and not a scribble.
     step = math.ceil((places[-1] - places[0] + 1) / _MOST_POINTS)
@@ -105,10 +121,8 @@ def _plot(points: Sequence[Point], values: Sequence[float], title: str) -> SafeS
         (round(fmean(place for place, _v in group)), fmean(value for _p, value in group))
         for group in groups.values()
     ]
-    # At least four points tall, so that a wobble does not look like a leap.
-    middle = min(max(round(fmean(values)), 2), 8)
-    svg = line_plot({title: line}, title=title, x_label=label, y_range=(middle - 2, middle + 2))
-    return mark_safe(svg)
+    svg = line_plot({title: line}, title=title, x_label=label, y_range=scale)
+    return mark_safe(svg)  # It escapes its text.
 
 
 def _axis(points: Sequence[Point]) -> tuple[str, list[int]]:

@@ -90,6 +90,11 @@ def credentials_set(*, user: User, email: str, password: str) -> None:
 
 
 def account_delete(*, user: User) -> None:
+    # Late, since it loads the queue, which commands that only sign someone in can do without.
+    from contests.services import contest_delete
+
+    for contest in user.contests.all():
+        contest_delete(contest=contest)
     photos_delete_all(owner=user)
     with transaction.atomic():
         # An upload may have finished in the meantime. From here on, none can.

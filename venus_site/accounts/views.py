@@ -43,6 +43,9 @@ def sign_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
     # A browser that loads the link ahead of a click must not use it up.
     if "prefetch" in request.headers.get("Sec-Purpose", ""):
         return HttpResponse(status=503)
+    # Chat and mail programs open a link to preview it, but press no button.
+    if "invited" in request.GET:
+        return render(request, "accounts/invitation.html")
     user = services.link_redeem(secret=secret)
     if user is None:
         return render(request, "accounts/link_spent.html", status=410)
@@ -144,7 +147,7 @@ def invite(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {"form": form}
     if form.is_valid():
         try:
-            link = site_origin(request) + services.account_invite(**form.cleaned_data)
+            link = f"{site_origin(request)}{services.account_invite(**form.cleaned_data)}?invited"
         except Refused as refusal:
             form.add_error("email", refusal.message)
         else:

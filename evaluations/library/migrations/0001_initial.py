@@ -48,6 +48,8 @@ class Migration(migrations.Migration):
                 ("unrelated", models.BooleanField(default=False)),
                 ("jury", models.CharField(blank=True, max_length=16)),
                 ("scores", models.JSONField(default=dict)),
+                ("scored_as", models.CharField(blank=True, max_length=32)),
+                ("estimates", models.JSONField(default=list)),
                 ("signature", models.BinaryField(null=True)),
                 ("words", models.TextField()),
                 (

@@ -24,7 +24,6 @@ def retake_of(review: Review) -> dict[str, Any]:
         "earlier": earlier,
         "comparison": retakes.compare(earlier, card) if earlier else None,
         "suggested": None if earlier else retakes.suggestion_for(card),
-        "later": card.retakes.select_related("photo").order_by("pk"),
     }
 
 

@@ -3,10 +3,9 @@ from typing import Any
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from evaluations.learning import selectors as learning
+from evaluations.learning.selectors import recent_traits
 from evaluations.library import trends
 from evaluations.library.models import Card
 from venus.learning.habits import Habit, habits_in
@@ -28,7 +27,7 @@ def progress(request: HttpRequest) -> HttpResponse:
     context = {
         "juries": juries,
         "jury": jury,
-        "overall": trends.trend(points, "total", _("Total")) if points else None,
+        "overall": trends.overall_trend(points) if points else None,
         "genres": genres,
         "genre": genre,
         "dimensions": trends.dimension_trends(points, genre.key) if genre else [],
@@ -45,7 +44,7 @@ def _chosen(options: list[Any], key: str | None) -> Any:
 
 def _habits(owner_id: int) -> list[tuple[Habit, list[Card]]]:
     """Each with the latest photos that show it."""
-    traits = learning.recent_traits(owner_id)
+    traits = recent_traits(owner_id)
     recent = Card.objects.filter(review__in=list(traits)).select_related("photo").order_by("-pk")
     cards = list(recent.only("review", "photo__name"))
     return [
