@@ -35,7 +35,7 @@ class ScoreField(forms.FloatField):
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=0, max_value=10, **options)
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         typed = (
             unicodedata.normalize("NFKC", "" if value is None else str(value))
             .strip()
@@ -49,7 +49,7 @@ class ScoreField(forms.FloatField):
 
 class ProseField(forms.CharField):
     def __init__(self, *, rows: int = 2, **options: Any) -> None:
-        defaults = {"max_length": MAX_TEXT, "required": False}
+        defaults: dict[str, Any] = {"max_length": MAX_TEXT, "required": False}
         super().__init__(widget=forms.Textarea({"rows": rows}), **defaults | options)
 
     def to_python(self, value: Any) -> str:

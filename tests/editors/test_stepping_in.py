@@ -1,10 +1,11 @@
 """Pausing, striking, replacing, sending back and forcing. The scripted model proves plumbing."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from asgiref.sync import sync_to_async
+from django.db import connections
 from django.utils import timezone
 
 from evaluations import services
@@ -39,7 +40,10 @@ def midway(seat, start, run, desk_of):
             async def stream(self, request):
                 if task_of(request) == "arbitration" and not self.interrupted:
                     self.interrupted = True
-                    await sync_to_async(lambda: act(desk.score()))()
+                    # The loop waits, so that the halt cannot cancel the request that sends it.
+                    with ThreadPoolExecutor(1) as request_thread:
+                        request_thread.submit(lambda: act(desk.score())).result()
+                        request_thread.submit(connections.close_all).result()
                     await asyncio.sleep(0.2)
                 async for chunk in super().stream(request):
                     yield chunk

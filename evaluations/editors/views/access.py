@@ -60,6 +60,3 @@ def with_open_item(view: View) -> View:
         return render(request, "editors/closed.html", context, status=410)
 
     return never_cache(login_required(checked))
-
-
-admin_page = render

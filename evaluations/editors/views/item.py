@@ -227,9 +227,9 @@ def _rebased(request: Any, item: QueueItem, form: DecisionForm) -> DecisionForm:
     stamp = request.POST.get("stamp", "")
     if stamp == stamp_of(item.review):
         return form
-    seen = next((v for v in item.review.versions.all() if stamp.endswith(f".{v.pk}")), None)
-    old = DecisionForm(None, targets=[], verdict=seen and seen.verdict, own_scores={}, forced=True)
-    data = screen.decision_form(request, item, None).initial | {
+    seen = next((v.verdict for v in item.review.versions.all() if stamp.endswith(f".{v.pk}")), None)
+    old = DecisionForm(None, targets=[], verdict=seen, own_scores={}, forced=True)
+    data = dict(screen.decision_form(request, item, None).initial) | {
         name: typed
         for name, typed in request.POST.items()
         if name != "struck" and typed.split() != str(old.initial.get(name, "")).split()
