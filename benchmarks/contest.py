@@ -1,6 +1,6 @@
 """A whole contest, from the folder to the ranking.
 
-python -m benchmarks.contest [builtin|large|panel] [--limit ENTRIES]
+python -m benchmarks.contest builtin|large|panel [--limit ENTRIES] [--no-weights]
 
 `panel` runs on the scripted model, whose time is simulated: it measures the plumbing. The command
 judges the first half beside a running site and is killed. The site is told to judge the rest.
@@ -111,7 +111,8 @@ def built_in(site: Site, count: int, most: float) -> list[Finding]:
 async def panel(site: Site, model: ModelServer, count: int) -> list[Finding]:
     async def judged(least: int) -> None:
         """Or until the judging has stopped."""
-        sql = f"""SELECT EXISTS (SELECT 1 FROM contests_contest WHERE phase IN ('screened', 'paused'))
+        sql = f"""SELECT
+            EXISTS (SELECT 1 FROM contests_contest WHERE phase IN ('screened', 'paused'))
             OR (SELECT count(*) FROM contests_entry WHERE status = 'judged') >= {least}"""
         while not query(site, sql):  # noqa: ASYNC110
             await asyncio.sleep(0.5)
@@ -170,10 +171,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("part", choices=["builtin", "large", "panel"])
     parser.add_argument("--limit", type=int, help="use only this many entries")
+    parser.add_argument("--no-weights", action="store_true", help="leave the image model out")
     options = parser.parse_args()
-    weights.obtain(weights.cache_folder(), download=True, on_progress=None)
+    env = {} if options.no_weights else {"VENUS_WEIGHTS": weights.cache_folder()}
+    if env:
+        weights.obtain(weights.cache_folder(), download=True, on_progress=None)
     with tempfile.TemporaryDirectory() as name:
-        site = Site(Path(name), VENUS_WEIGHTS=weights.cache_folder())
+        site = Site(Path(name), **env)
         (folder := site.folder / "entries").mkdir()
         (enlarge_in if options.part == "large" else copy_in)(folder, options.limit)
         count = len(list(folder.iterdir()))

@@ -104,8 +104,8 @@ class Judging:
         started: dict[UUID, Review] = {}
         try:
             for item in work[: self._affordable(len(running), len(work))]:
-                review = self._review_of(item)
-                type(item).objects.filter(pk=item.pk).update(review=review)
+                item.review = review = self._review_of(item)
+                item.save(update_fields=["review"])
                 if review.is_open:
                     self._unbilled.add(review.pk)
                 if review.pk not in running:
@@ -118,10 +118,12 @@ class Judging:
 
     def _window(self) -> int:
         """Contests share one window, and halve it while someone waits for a single review."""
-        sharers = Contest.objects.filter(phase=Phase.JUDGING).count()
+        sharers = Contest.objects.filter(
+            phase=Phase.JUDGING, held_until__gte=timezone.now()
+        ).count()
         if Review.objects.filter(state__in=OPEN).exclude(batch__gt="").exists():
             sharers *= 2
-        return max(1, reviews_at_once() // sharers)
+        return max(1, reviews_at_once() // max(1, sharers))
 
     def _affordable(self, running: int, wanted: int) -> int:
         contest = self.contest

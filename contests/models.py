@@ -54,6 +54,8 @@ class Contest(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     brief_data = models.JSONField()
+    brief_source = models.CharField(max_length=64, blank=True)
+    """Stands for what `venus contest` last made the brief from."""
     frozen = models.BooleanField(default=False)
     shortlist = models.PositiveIntegerField(null=True, blank=True)
     """Places in each category. None is a tenth of its entries."""

@@ -8,6 +8,7 @@ scores, so that no person's score is ever weighed against a model's.
 import math
 from collections import defaultdict
 from dataclasses import dataclass, field
+from uuid import UUID
 
 from django.db.models import Avg, Count
 
@@ -105,9 +106,7 @@ def _pairs(order: list[Standing], places: int) -> list[tuple[int, int]]:
     return [(a, b) for a, b in pairs if order[a].score - order[b].score <= NEAR + 1e-9]
 
 
-def _settle_cut(
-    order: list[Standing], places: int, outcomes: dict[tuple[object, ...], str]
-) -> None:
+def _settle_cut(order: list[Standing], places: int, outcomes: dict[tuple[UUID, UUID], str]) -> None:
     if len(order) <= places:
         return
     pairs = _pairs(order, places)

@@ -52,7 +52,7 @@ def contest_register(*, contest: Contest) -> None:
         contest_lock_open(contest)
         facts = ["photo__width", "photo__size", "photo__metadata__capture_time"]
         rows = contest.files.values_list("path", "photo", "problem", "broken", "group", *facts)
-        files = {path: Handed(*rest) for path, *rest in rows}  # type: ignore[arg-type]
+        files = {path: Handed(*rest) for path, *rest in rows}
         stored = list(contest.entries.order_by("position"))
         before = {entry.pk: _derived(entry) for entry in stored}
         entries = _entries(contest, files, stored)
@@ -118,13 +118,13 @@ def _entries(contest: Contest, files: dict[str, Handed], stored: list[Entry]) ->
     entries = []
     for position, (path, cells, absence) in enumerate(listed):
         entrant = entrants[name_key(cells["entrant"])]
-        same = sorted(earlier[path], key=lambda entry: entry.entrant != entrant)
-        entry = same[0] if same else Entry(contest=contest, file=path)
-        if same:
-            earlier[path].remove(entry)
         photo = None if absence else files[path].photo
-        if same and entry.photo_id != photo:
-            _start_over(entry)
+        if same := earlier[path]:
+            entry = same.pop(next((n for n, e in enumerate(same) if e.entrant == entrant), 0))
+            if entry.photo_id != photo:
+                _start_over(entry)
+        else:
+            entry = Entry(contest=contest, file=path)
         entry.position, entry.line, entry.title = position, cells["line"], cells["title"]
         entry.entrant, entry.category = entrant, categories[name_key(cells["category"])]
         entry.photo_id, entry.twin_id = photo, None

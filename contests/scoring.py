@@ -26,6 +26,7 @@ class Card:
     """An entry before one editor. It holds nothing that would name it or sway them."""
 
     id: UUID
+    category: str
     score: int | None
     skipped: bool
 
@@ -46,11 +47,18 @@ def editor_add(*, contest: Contest, email: str, entered_as: str, by: Any) -> Non
     entrants = contest.entries.values_list("entrant", flat=True).distinct()
     if entered_as and name_key(entered_as) not in map(name_key, entrants):
         raise Refused(Phrase("The sheet has no entrant called “{name}”.", name=entered_as))
-    editor, _ = contest.editors.update_or_create(user=user, defaults={"entered_as": entered_as})
+    contest.editors.update_or_create(user=user, defaults={"entered_as": entered_as})
     act_record(contest, by, Phrase("Seated {email} as an editor.", email=email))
-    for score in Score.objects.filter(entry__contest=contest, by=user).select_related("entry"):
-        if is_own(editor, score.entry):
-            entry_score(editor=editor, entry=score.entry, value=None, recused=True)
+    own_scores_withdraw(contest)
+
+
+def own_scores_withdraw(contest: Contest) -> None:
+    """A later sheet or name can show that an editor has scored their own entry."""
+    for editor in contest.editors.select_related("user"):
+        given = Score.objects.filter(entry__contest=contest, by=editor.user, recused=False)
+        for score in given.select_related("entry"):
+            if is_own(editor, score.entry):
+                entry_score(editor=editor, entry=score.entry, value=None, recused=True)
 
 
 @transaction.atomic
@@ -106,7 +114,7 @@ def cards(
 ) -> list[Card]:
     """What is this editor's to score, or was: the doubtful, the shortlist and a random few.
 
-    The order is their own and says nothing of rank. Skipped entries come last, oldest first.
+    Within a category the order is their own, and says nothing of rank. Skipped ones come last.
     """
     contest = editor.contest
     scores = Score.objects.filter(entry__contest=contest, by=editor.user)
@@ -121,9 +129,10 @@ def cards(
         if everything or value or (wanted and standing.editors_count < contest.editors_per_entry):
             skipped_at = score.at.timestamp() if score and value is None else 0
             shuffled = hashlib.sha256(f"{editor.pk} {entry.pk}".encode()).digest()
-            found.append((skipped_at, shuffled, _card(entry, score)))
-    return [card for *_, card in sorted(found, key=lambda item: item[:2])]
+            found.append((skipped_at, entry.category, shuffled, _card(entry, score)))
+    return [card for *_, card in sorted(found, key=lambda item: item[:3])]
 
 
 def _card(entry: Entry, score: Score | None) -> Card:
-    return Card(entry.pk, score.value if score else None, bool(score and score.value is None))
+    value = score.value if score else None
+    return Card(entry.pk, entry.category, value, skipped=score is not None and value is None)

@@ -1,5 +1,6 @@
 """What an organizer does to a contest. The pages and the command both come here."""
 
+import hashlib
 from typing import Any
 
 from asgiref.sync import async_to_sync
@@ -10,16 +11,19 @@ from django.db.models import Q
 from contests.models import UNJUDGED, Contest, Entry, Phase, Status
 from contests.record import act_record, contest_lock, contest_lock_open
 from contests.register import contest_register
+from contests.scoring import own_scores_withdraw
 from evaluations.learning.selectors import house_scores
 from evaluations.learning.services import tastes_delete
 from evaluations.models import Review
 from evaluations.services import review_cancel, review_delete
+from evaluations.spending import cost_counted, spending_check, spending_record
 from evaluations.states import OPEN
 from uploads.models import Photo
 from uploads.services import photo_delete
 from venus.brief import Brief
 from venus.errors import Refused
 from venus.text import Phrase
+from venus.transcript import Transcript
 
 
 @transaction.atomic
@@ -32,9 +36,14 @@ def contest_create(*, by: Any, name: str, source: str = "") -> Contest:
     return contest
 
 
-def brief_draft(*, words: str, language: str = "en") -> Brief:
-    """It may take a model half a minute."""
-    brief: Brief = async_to_sync(settings.VENUS_ENGINE.draft_brief)(words, language=language)
+def brief_draft(*, words: str, by: Any, language: str = "en") -> Brief:
+    """It may take a model half a minute, and counts toward the site's daily caps."""
+    with transaction.atomic():
+        spending_check(user_id=by.pk, count_open=False)
+    transcript, draft = Transcript(), async_to_sync(settings.VENUS_ENGINE.draft_brief)
+    brief: Brief = draft(words, language=language, transcript=transcript)
+    for entry in transcript.entries:
+        spending_record(user_id=by.pk, cost=cost_counted(entry.usage))
     return brief
 
 
@@ -54,6 +63,26 @@ def brief_set(*, contest: Contest, brief: Brief, freeze: bool, by: Any) -> None:
         contest.save(update_fields=["brief_data", "frozen"])
     if changed:
         contest_register(contest=contest)
+
+
+def brief_adopt(*, contest: Contest, given: Brief | str, by: Any) -> None:
+    """Freezes a form, or a draft from words. Given the same again, the brief stays as it is.
+
+    A model would word it differently each time, and the organizer may have edited it on the site.
+    """
+    text = given if isinstance(given, str) else given.model_dump_json()
+    source = hashlib.sha256(f"{settings.VENUS_ENGINE.uses_models} {text}".encode()).hexdigest()
+    if source == contest.brief_source:
+        brief = contest.brief
+    elif isinstance(given, str):
+        brief = brief_draft(words=given, by=by)
+        if given and settings.VENUS_ENGINE.uses_models and brief == Brief.form_for(given):
+            source = ""  # The model failed, and may not next time.
+    else:
+        brief = given
+    brief_set(contest=contest, brief=brief, freeze=True, by=by)
+    contest.brief_source = source
+    contest.save(update_fields=["brief_source"])
 
 
 @transaction.atomic
@@ -128,6 +157,7 @@ def contest_finalize(*, contest: Contest, by: Any) -> None:
         return
     if contest.phase != Phase.SCREENED or not contest.registered:
         raise Refused(Phrase("Every entry must be checked and judged before you finalize."))
+    own_scores_withdraw(contest)
     learned = house_scores(contest.batch)
     contest.entries.update(house_score=None)
     for review_id, score in learned.items():

@@ -64,7 +64,7 @@ class Rated:
 def packet(stars: Stars, existing: bytes = _EMPTY) -> bytes:
     """`existing` with these stars in place of its own. Its credits and edits stay."""
     try:
-        document: Document = parseString(existing.rstrip(b"\0"))
+        document: Document = parseString(existing.rstrip(b"\0").decode())
         [root] = document.getElementsByTagNameNS(_RDF, "RDF")
     except (ExpatError, ValueError) as error:
         raise Refused(Phrase("The XMP data that it holds is damaged.")) from error

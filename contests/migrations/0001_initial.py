@@ -33,6 +33,7 @@ class Migration(migrations.Migration):
                 ("source", models.CharField(blank=True, db_index=True, max_length=64)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("brief_data", models.JSONField()),
+                ("brief_source", models.CharField(blank=True, max_length=64)),
                 ("frozen", models.BooleanField(default=False)),
                 ("shortlist", models.PositiveIntegerField(blank=True, null=True)),
                 ("editors_per_entry", models.PositiveSmallIntegerField(default=1)),

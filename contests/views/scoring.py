@@ -55,7 +55,6 @@ def score(request: HttpRequest, contest_id: UUID, entry_id: UUID) -> HttpRespons
     context = {
         "contest": editor.contest,
         "card": scoring.card_of(editor, entry),
-        "category": entry.category,
         "left": sum(card.score is None for card in cards),
         "scale": scoring.SCALE,
     }

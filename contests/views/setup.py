@@ -95,7 +95,7 @@ def brief(request: HttpRequest, contest_id: UUID) -> HttpResponse:
     with refusals_shown(request):
         if do == "draft" and forms.words.is_valid():
             words = forms.words.cleaned_data["words"]
-            drafted = services.brief_draft(words=words, language=language)
+            drafted = services.brief_draft(words=words, by=user_of(request), language=language)
             services.brief_set(contest=contest, brief=drafted, freeze=False, by=user_of(request))
             return redirect("contest-brief", contest.pk)
         if do in ("save", "freeze") and forms.is_valid():

@@ -195,6 +195,21 @@ def test_a_restart_with_another_jury_asks_before_judging_again(make_contest, sea
     assert model.requests == []
 
 
+def test_the_same_brief_given_again_keeps_edits_and_another_replaces_them(
+    make_contest, seat, owner
+):
+    model, contest = seat(ScriptedProvider()), make_contest(1)
+    services.brief_adopt(contest=contest, given="Water.", by=owner)
+    edited = contest.brief.model_copy(update={"implied": ["No drones."]})
+    services.brief_set(contest=contest, brief=edited, freeze=True, by=owner)
+
+    services.brief_adopt(contest=contest, given="Water.", by=owner)
+    assert (contest.brief, len(model.requests)) == (edited, 1)
+
+    services.brief_adopt(contest=contest, given="", by=owner)
+    assert contest.brief == Brief.form_for("")
+
+
 def test_judging_needs_a_frozen_brief(make_contest, owner):
     contest = make_contest(1)
     services.brief_set(contest=contest, brief=Brief.form_for("Fog"), freeze=False, by=owner)

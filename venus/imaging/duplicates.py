@@ -57,7 +57,7 @@ def copy_groups(sketches: Sequence[bytes], load: Callable[[int], Image.Image]) -
             Image.frombytes("L", (_SKETCH, _SKETCH), sketches[i]).convert("F")
             for i in (part, whole)
         ]
-        window, fit = _align(small[0], small[1], window, sizes=(10, 20))
+        window, fit = _align(small[0], small[1], window, sizes=(16, 24))
         if fit >= _LEAST_SKETCH_FIT and _is_copy(load(part), load(whole), window):
             low, high = sorted((root(part), root(whole)))
             first[high] = low

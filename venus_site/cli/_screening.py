@@ -83,12 +83,8 @@ class Screening:
     ) -> None:
         owner = contest.organizer
         services.contest_pause(contest=contest, by=owner)
-        if isinstance(brief, str):
-            # A model would word it differently each time, and every entry would be judged again.
-            drafted = contest.brief.words == brief and contest.brief != Brief.form_for(brief)
-            brief = contest.brief if drafted else services.brief_draft(words=brief)
-        _describe(brief)
-        services.brief_set(contest=contest, brief=brief, freeze=True, by=owner)
+        services.brief_adopt(contest=contest, given=brief, by=owner)
+        _describe(contest.brief)
         given = {"cap": self.cap, "shortlist": self.shortlist}
         services.contest_configure(
             contest=contest, by=owner, **{k: v for k, v in given.items() if v is not None}
