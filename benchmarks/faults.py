@@ -8,6 +8,7 @@ and MinIO are real, and the model is scripted. All are started here, on loopback
 
 import argparse
 import asyncio
+import math
 import random
 import sys
 import tempfile
@@ -28,7 +29,7 @@ from tests.site_fixtures import jpeg_bytes, model_env
 from tests.visitor import Page, Visitor
 
 PHOTOS = 10
-ROUNDS = 2
+REVIEWS_TO_A_ROUND = 500
 OPEN_PAGES = 120
 SUBMITTING = 4
 ANSWER_SECONDS = 0.3
@@ -47,10 +48,11 @@ class Havoc:
         self.random = random.Random(seed)
         self.pages: dict[int, Page] = {}
 
-    def plan(self) -> list[Callable[[], Awaitable[None]]]:
+    def plan(self, count: int) -> list[Callable[[], Awaitable[None]]]:
         kinds = [self.kill_worker, self.stop_worker, self.kill_web, self.drop_sockets]
         kinds += [self.crash_postgres, self.crash_redis, self.crash_s3, self.fail_model]
-        return [fault for _ in range(ROUNDS) for fault in self.random.sample(kinds, len(kinds))]
+        rounds = math.ceil(count / REVIEWS_TO_A_ROUND)
+        return [fault for _ in range(rounds) for fault in self.random.sample(kinds, len(kinds))]
 
     async def kill_worker(self) -> None:
         worker = self.random.choice(self.cluster.workers)
@@ -103,7 +105,7 @@ async def insisting(request: Callable[[], Awaitable[Page]]) -> Page:
 
 
 async def run(havoc: Havoc, count: int) -> None:
-    web, plan = havoc.cluster.web, havoc.plan()
+    web, plan = havoc.cluster.web, havoc.plan(count)
     room, submitting = asyncio.Semaphore(OPEN_PAGES), asyncio.Semaphore(SUBMITTING)
     following: list[asyncio.Task[Page]] = []
     async with Visitor.signed_in(web.url, web.sign_in_link) as visitor:

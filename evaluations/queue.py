@@ -2,14 +2,12 @@
 
 import asyncio
 import time
-from typing import Any
 from uuid import UUID
 
-from asgiref.sync import async_to_sync
-from channels.layers import get_channel_layer
 from dbos import DBOS, SetWorkflowID
 from django.conf import settings
 
+from evaluations import relay
 from evaluations.database import in_database
 from evaluations.fixes import fixes_try
 from evaluations.models import Review
@@ -70,7 +68,6 @@ def review_enqueue(review_id: UUID, run: int) -> None:
     with SetWorkflowID(workflow_id(review_id, run)):
         DBOS.enqueue_workflow(QUEUE, review_workflow, review_id, run)
     if settings.VENUS.shared:
-        layer: Any = get_channel_layer()
-        async_to_sync(layer.group_send)(WORKERS, {"type": "wake"})
+        relay.tell(WORKERS, {"type": "wake"})
     else:
         DBOS.wake_queue(QUEUE)

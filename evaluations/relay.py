@@ -6,6 +6,7 @@ never sent: watchers are only told to look in the database, and look now and the
 """
 
 import asyncio
+import logging
 from collections.abc import AsyncGenerator, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,6 +24,11 @@ from venus.events import Event
 
 BATCH_SECONDS = 0.1
 QUIET_SECONDS = 5.0
+
+logger = logging.getLogger(__name__)
+
+_loop: asyncio.AbstractEventLoop | None = None
+"""The one on which this process last used the layer."""
 
 
 @dataclass(frozen=True)
@@ -80,12 +86,27 @@ async def watch(review_id: UUID) -> AsyncGenerator[Batch | None]:
 
 def announce(review_id: UUID) -> None:
     """Has watchers read the review again. Call it after the commit."""
-    async_to_sync(_layer().group_send)(_watchers(review_id), {"type": "changed"})
+    tell(_watchers(review_id), {"type": "changed"})
 
 
 def halt(review_id: UUID, run: int) -> None:
     """Stops that run at once, wherever it is."""
-    async_to_sync(_layer().group_send)(_runs(review_id), {"type": "halt", "run": run})
+    tell(_runs(review_id), {"type": "halt", "run": run})
+
+
+def tell(group: str, message: dict[str, Any]) -> None:
+    """From a thread. It does not wait, or all reviews' queries would wait for a busy loop."""
+
+    async def send() -> None:
+        try:
+            await _layer().group_send(group, message)
+        except Exception as error:
+            logger.warning("The channel layer lost a message: %s", error)
+
+    if _loop and _loop.is_running():
+        asyncio.run_coroutine_threadsafe(send(), _loop)
+    else:
+        async_to_sync(send)()
 
 
 class Relay:
@@ -181,6 +202,8 @@ def _events_adapter() -> TypeAdapter[list[SlotEvent]]:
 
 
 def _layer() -> Any:
+    global _loop
+    _loop = asyncio.get_running_loop()
     return get_channel_layer()
 
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from io import SEEK_END, BytesIO
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from django.apps import apps
 from django.conf import settings
@@ -61,7 +61,7 @@ def backup_write(path: Path, *, with_photos: bool) -> list[str]:
                 except Missing:
                     missing.append(key)
             rows.flush()
-            _add(archive, ROWS, rows.buffer)
+            _add(archive, ROWS, cast(IO[bytes], rows.buffer))
         draft.replace(path)
     except OSError as error:
         reason = str(error.strerror)
