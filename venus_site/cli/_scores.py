@@ -40,7 +40,8 @@ def read_scores(sheet: Path) -> tuple[list[Scored], bool]:
             path = _path(row, index)
             sha256 = open_photo(path).sha256()
         except UnreadablePhoto as error:
-            errors.print(f"Line {row.line}, “{row['file']}”: {error.message}")
+            name = "".join(filter(str.isprintable, row["file"]))
+            errors.print(f"Line {row.line}, “{name}”: {error.message}")
             whole = False
         else:
             photos[sha256].append(Scored(row["file"], path, sha256, score))
@@ -55,7 +56,8 @@ def read_scores(sheet: Path) -> tuple[list[Scored], bool]:
 def _score(row: Row) -> float:
     if not 0 <= (score := row.number("score")) <= 10:
         message = Phrase(
-            "Line {line}: the score {score} is not from 0 to 10. Rescale the column.",
+            "Line {line}: the score {score} is not from 0 to 10. Rescale the column, or remove "
+            "the row.",
             line=row.line,
             score=row["score"],
         )
