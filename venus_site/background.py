@@ -25,6 +25,8 @@ from venus_site import monitoring
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 600
+LAST_WORD_SECONDS = 1.5
+"""For requests that are under way at a stop, and for a contest to give back its lease."""
 
 
 async def run_until_signal(*, work: bool, on_ready: Callable[[], None]) -> None:
@@ -45,7 +47,13 @@ async def run_until_signal(*, work: bool, on_ready: Callable[[], None]) -> None:
             click.echo("Letting reviews finish. Press Ctrl+C again to stop now.", err=True)
         for task in tasks:
             task.cancel()
-        await asyncio.wait(tasks, timeout=1)
+        await asyncio.wait([*tasks, asyncio.create_task(_answered())], timeout=LAST_WORD_SECONDS)
+
+
+async def _answered() -> None:
+    under_way = set(monitoring.unanswered)
+    while under_way & monitoring.unanswered:  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
 
 
 def _stop_on_signals() -> asyncio.Event:

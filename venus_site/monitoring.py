@@ -27,6 +27,7 @@ Handler = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
 
 TIMEOUT = 2
 stopping = threading.Event()
+unanswered: set[HttpRequest] = set()
 
 
 def redis_ping() -> None:
@@ -76,7 +77,11 @@ def monitoring(get_response: Handler) -> Handler:
             probed["Cache-Control"] = "no-store"
             return probed
         began = time.monotonic()
-        response = await get_response(request)
+        unanswered.add(request)
+        try:
+            response = await get_response(request)
+        finally:
+            unanswered.remove(request)
         seconds = time.monotonic() - began
         # The route's name and never the path, which may be a secret link.
         route = request.resolver_match.view_name if request.resolver_match else ""
