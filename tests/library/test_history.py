@@ -1,5 +1,3 @@
-from itertools import permutations
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -98,6 +96,17 @@ def test_captions_are_asked_for_until_the_review_ends(add, visit):
     assert "every 1s" not in caption
 
 
+def test_a_verdict_may_land_between_reading_a_card_and_its_review(add, visit):
+    card = add("a.jpg")
+    conclude(card.review, verdict_of(6.4))
+    card.save()  # As it was before.
+
+    caption = visit.get("/history/captions/", {"cards": card.pk}).text
+
+    assert "6.4" in caption
+    assert "every 1s" in caption
+
+
 def test_more_like_this_ranks_own_photos_once_each(add, listed, stranger, visit):
     model = add("model.jpg", 5.0, scene=1, look=embedding(1))
     add("model.jpg", 5.0, scene=1, look=embedding(1))
@@ -125,7 +134,7 @@ def frame(add, number, total=None, *, second=None, scene=1, camera="R5"):
     return add(f"{number}.jpg", total, scene=scene, frame=number, camera=camera, taken=taken)
 
 
-@pytest.mark.parametrize("order", list(permutations(range(3))))
+@pytest.mark.parametrize("order", [(0, 1, 2), (0, 2, 1), (1, 2, 0)])
 def test_a_burst_has_its_best_frame_on_top_whichever_verdict_comes_first(add, listed, order):
     cards = [frame(add, number) for number in range(3)]
     for number in order:

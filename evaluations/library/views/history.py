@@ -73,4 +73,5 @@ def _tiles(request: HttpRequest, ids: list[int]) -> list[Card]:
 
 
 def _running(cards: list[Card]) -> list[int]:
-    return [card.pk for card in cards if card.review.is_open]
+    """By the card, which is read first: a verdict that lands in between is fetched once more."""
+    return [card.pk for card in cards if card.state == Card.State.RUNNING]
