@@ -74,7 +74,9 @@ def run() -> bool:
             queries, wall, cpu = measure(client, url)
             good = wall < LIMIT_MS and queries <= first.setdefault(name, queries)
             passed &= good
-            print(f"{name:20}{size:9,}{queries:9}{wall:11.1f}{cpu:8.1f}{'' if good else '  MISSED'}")
+            print(
+                f"{name:20}{size:9,}{queries:9}{wall:11.1f}{cpu:8.1f}{'' if good else '  MISSED'}"
+            )
     return passed
 
 
@@ -124,7 +126,9 @@ def fill(model: Any, numbers: Sequence[int]) -> None:
         if number % 20 < 3:
             why = reasons[number % 20]
             items.append(
-                QueueItem(review=review, owner=model.owner, genre=genre, reason_keys=why, added_at=at)
+                QueueItem(
+                    review=review, owner=model.owner, genre=genre, reason_keys=why, added_at=at
+                )
             )
         if number % 10 == 0:
             shares.append(Share(review=review))
