@@ -23,6 +23,8 @@ from evaluations.progress import Progress, SlotEvent
 from venus.events import Event
 
 BATCH_SECONDS = 0.1
+BATCHES_A_SECOND = 150
+"""For the whole process. In a rush, text comes in larger pieces, and verdicts no later."""
 QUIET_SECONDS = 5.0
 
 logger = logging.getLogger(__name__)
@@ -112,6 +114,8 @@ def tell(group: str, message: dict[str, Any]) -> None:
 class Relay:
     """The run's end of the line."""
 
+    _open = 0
+
     def __init__(self, review_id: UUID, run: int) -> None:
         self._review_id = review_id
         self._run = run
@@ -130,9 +134,11 @@ class Relay:
         self._channel = await self._layer.new_channel()
         await self._layer.group_add(_runs(self._review_id), self._channel)
         self._tasks = [asyncio.create_task(self._pump()), asyncio.create_task(self._answer())]
+        Relay._open += 1
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        Relay._open -= 1
         for task in self._tasks:
             task.cancel()
         await self._layer.group_discard(_runs(self._review_id), self._channel)
@@ -174,7 +180,7 @@ class Relay:
             await self._heard.wait()
             self._heard.clear()
             await self.flush()
-            await asyncio.sleep(BATCH_SECONDS)
+            await asyncio.sleep(max(BATCH_SECONDS, Relay._open / BATCHES_A_SECOND))
 
     async def _answer(self) -> None:
         while True:
