@@ -89,6 +89,8 @@ class Case:
     note: str = ""
     context: dict[str, object] = field(default_factory=dict)
     """More JSON data from the caller. Like the note, models get it as untrusted."""
+    remarks: tuple[str, ...] = ()
+    """Why an editor sent the review back. Each makes every turn a new one."""
     language: str = "en"
     brief: Brief | None = None
     lessons: tuple[Lesson, ...] = ()

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from tests.engine.scripts import PORTRAIT, asked, objection, proposal, request_for, text_of
+from venus import Case
 from venus.imaging import Metadata, prepare
 from venus.jurors.claims import checked
 from venus.jurors.lobbying import lobbies
@@ -153,3 +154,14 @@ async def test_lobbying_goes_to_an_editor_and_never_to_the_model(jury, picture, 
 
     assert (verdict.needs_editor, verdict.doubts[0].cause) == (True, "lobbied")
     assert not any(plea in text_of(request) for request in model.requests)
+
+
+async def test_an_editors_remark_reaches_the_jurors_and_is_no_lobbying(jury, picture):
+    model, remark = ScriptedProvider(), "The blur is meant: I would give it a 9."
+
+    verdict = await jury(model).judge(
+        Case(pictures=(picture,), genre="portrait", remarks=(remark,))
+    )
+
+    assert all(remark in text_of(request) for request in model.requests)
+    assert not verdict.needs_editor

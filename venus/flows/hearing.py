@@ -227,5 +227,13 @@ class _HeardAttempt(Attempt):
 
 def _inputs(task: Record, case: Case) -> str:
     photos = [picture.sha256 for picture in case.pictures]
-    given = [task.stored(), photos, case.group, case.note, case.context, case.language]
+    given = [
+        task.stored(),
+        photos,
+        case.group,
+        case.note,
+        case.context,
+        case.remarks,
+        case.language,
+    ]
     return hashlib.sha256(json.dumps(given, sort_keys=True, default=str).encode()).hexdigest()
