@@ -98,10 +98,10 @@ def act_record(*, review: Review, kind: Act.Kind, by: Any, why: str, **fields: A
 
 def case_amended(review: Review, case: Case) -> Case:
     """With what editors asked for in sending it back, which makes every turn a new one."""
-    for number, act in enumerate(review.acts.filter(kind=Act.Kind.SENT_BACK), 1):
+    for act in review.acts.filter(kind=Act.Kind.SENT_BACK):
         case = replace(
             case,
-            context=case.context | {f"an editor's remark on hearing {number}": act.reason},
+            remarks=(*case.remarks, act.reason),
             genre=act.details["genre"] or case.genre,
             depth=act.details["depth"] or case.depth,
         )
