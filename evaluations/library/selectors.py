@@ -1,11 +1,11 @@
 from collections.abc import Iterable, Sequence
-from uuid import UUID
 
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 
 from evaluations.library.likeness import most_alike
 from evaluations.library.models import Card
-from evaluations.selectors import review_history
+from evaluations.models import Review
+from evaluations.selectors import with_photos
 
 MOST_ALIKE = 24
 
@@ -43,8 +43,9 @@ def with_reviews(owner_id: int, ids: Sequence[int]) -> list[Card]:
     """In that order, with what a tile shows, in the same few queries however many."""
     found = Card.objects.defer("words", "scores", "estimates").in_bulk(ids)
     cards = [found[pk] for pk in ids if pk in found and found[pk].owner_id == owner_id]
-    wanted: list[UUID] = [card.review_id for card in cards]
-    reviews = review_history(owner_id).order_by().in_bulk(wanted)
+    # By key alone: given the owner too, the database may walk their whole history.
+    summaries = with_photos(Review.objects.all()).defer("version__data")
+    reviews = summaries.in_bulk([card.review_id for card in cards])
     cards = [card for card in cards if card.review_id in reviews]
     for card in cards:
         card.review = reviews[card.review_id]
