@@ -22,6 +22,7 @@ from tests.needs import ROOT
 from venus.engine import Engine
 from venus.genres import genre_named
 from venus.imaging import Picture, prepare
+from venus.learning.agreement import spearman
 from venus.verdict import Verdict
 
 QUALITY = ROOT.parent / "shared" / "quality"
@@ -48,14 +49,6 @@ def reviewed(name: str) -> list[tuple[dict[str, str], Verdict]]:
     with (QUALITY / name / "labels.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     return [(row, review(engine, prepare(QUALITY / name / "images" / row["file"]))) for row in rows]
-
-
-def spearman(a: Numbers, b: Numbers) -> float:
-    def ranks(values: Numbers) -> NDArray[np.intp]:
-        ordered = np.sort(values)
-        return np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")
-
-    return float(np.corrcoef(ranks(a), ranks(b))[0, 1])
 
 
 def agreement() -> None:

@@ -3,16 +3,13 @@ from typing import Any
 
 import click
 
+from venus_site.cli._options import depth_option
+
 
 @click.command()
 @click.argument("photos", metavar="PHOTO...", nargs=-1, required=True, type=Path)
 @click.option("--genre", metavar="G", help="Judge under this genre, rather than have it found.")
-@click.option(
-    "--depth",
-    type=click.Choice(["quick", "standard", "panel", "auto"]),
-    default="standard",
-    help="quick: one juror, for culling. panel: separate Reviewers. auto: deeper while in doubt.",
-)
+@depth_option
 @click.option(
     "--group",
     type=click.Choice(["joint", "compare"]),
