@@ -17,7 +17,9 @@ _LOOKS_LIKE_TOML = re.compile(r"^\s*(\[rules\]|\[\[criteria\]\]|criteria\s*=)", 
 
 def read_brief(path: Path) -> Brief | str:
     """Plain words come back as they are, to be drafted."""
-    text = read_text(path).replace("\r\n", "\n").strip()
+    text = read_text(path).strip()
+    if not text:
+        raise Refused(Phrase("The brief {path} is empty.", path=str(path)))
     is_json = path.suffix.lower() == ".json" or text.startswith("{")
     if not (is_json or path.suffix.lower() == ".toml" or _LOOKS_LIKE_TOML.search(text)):
         return text

@@ -14,10 +14,10 @@ AT_ONCE_BUILT_IN = 2
 AT_ONCE_ON_MODELS = 32
 CALLS_AT_ONCE_IN_A_REVIEW = 2
 
-# Until the contest has verdicts of its own: figures from `python -m benchmarks.contest`.
+# Rough figures for one review, until the contest has verdicts of its own.
 SECONDS_BUILT_IN = 0.3
 SECONDS_ON_MODELS = 20
-INPUT_TOKENS, OUTPUT_TOKENS = 14_000, 1_200
+INPUT_TOKENS, OUTPUT_TOKENS = 10_000, 550
 
 
 @dataclass(frozen=True)

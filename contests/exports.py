@@ -1,6 +1,6 @@
 """What an organizer takes away: the ranking, the feedback links, the record and the stars."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import IO
 
@@ -46,10 +46,10 @@ def ranked_sheet(contest: Contest, *, language: str = "en") -> bytes:
     return write_sheet(RANKED_COLUMNS, map(cells, standings(contest)))
 
 
-def links_sheet(contest: Contest, absolute: Callable[[str], str]) -> bytes:
+def links_sheet(contest: Contest, origin: str) -> bytes:
     """For a mail merge."""
     rows = (
-        [e.entrant, e.title, e.file, absolute(reverse("contest-feedback", args=[e.token]))]
+        [e.entrant, e.title, e.file, origin + reverse("contest-feedback", args=[e.token])]
         for e in contest.entries.order_by("entrant", "position")
     )
     return write_sheet(["entrant", "title", "file", "link"], rows)

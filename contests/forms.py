@@ -161,17 +161,3 @@ class QuorumForm(forms.Form):
     editors_per_entry = forms.IntegerField(
         label=_("Editors for each entry"), min_value=1, max_value=20
     )
-
-
-class StarsForm(forms.Form):
-    program = forms.ChoiceField(
-        label=_("Stars for"),
-        choices=[("lightroom", "Lightroom Classic"), ("darktable", "darktable, digiKam")],
-    )
-    raw_suffix = forms.RegexField(
-        r"\A\.?[A-Za-z0-9]{2,4}\Z",
-        label=_("RAW extension, if the JPEGs are proofs"),
-        strip=True,
-        required=False,
-        widget=forms.TextInput(attrs={"placeholder": "CR3"}),
-    )

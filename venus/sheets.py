@@ -41,7 +41,7 @@ class Row:
 
     def number(self, column: str) -> float:
         """For numbers below a thousand, such as scores: a comma is a decimal comma."""
-        text = self[column].removeprefix("'").replace("−", "-")
+        text = fold(self[column]).removeprefix("'").replace("−", "-")
         if not _NUMBER.fullmatch(text):
             message = Phrase(
                 "Line {line}: “{value}” in the column “{column}” is not a number.",
@@ -71,7 +71,8 @@ def read_text(source: Path | bytes) -> str:
         raise Refused(
             Phrase("This is not a text file. Save a workbook as CSV, and a document as plain text.")
         )
-    return str(text).lstrip("\ufeff")
+    plain = re.sub(r"[\u200b\ufeff\x1a]", "", unicodedata.normalize("NFC", str(text)))
+    return re.sub(r"\r\n?", "\n", plain).replace("\xa0", " ")
 
 
 def read_sheet(
@@ -233,6 +234,5 @@ def _records(text: str, delimiter: str, *, after: int) -> Iterator[tuple[int, li
 
 
 def _clean(cell: str) -> str:
-    cell = re.sub(r"[\u200b\ufeff\x1a]", "", unicodedata.normalize("NFC", cell))
-    cell = re.sub(r"\r\n?", "\n", cell).replace("\xa0", " ").strip()
+    cell = cell.strip()
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell

@@ -1,14 +1,11 @@
 """The ranking, the editors behind it, and what is taken away."""
 
-import asyncio
-from collections.abc import AsyncIterator
 from tempfile import TemporaryFile
-from typing import IO
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
@@ -16,11 +13,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from contests import exports, scoring, services
-from contests.forms import EditorForm, QuorumForm, StarsForm
+from contests.forms import EditorForm, QuorumForm
 from contests.models import Contest, Status
 from contests.ranking import standings
 from contests.views.access import own_contest, refusals_shown, user_of, valid_or_shown
 from evaluations.display.labels import reader_language
+from evaluations.library.downloads import file_chunks, site_origin, zip_response
+from evaluations.library.forms import StarsForm
 from venus.totals import DECISION_LABELS
 
 PAGE_SIZE = 48
@@ -108,7 +107,7 @@ def ranked(request: HttpRequest, contest_id: UUID) -> HttpResponse:
 @never_cache
 def links(request: HttpRequest, contest_id: UUID) -> HttpResponse:
     contest = own_contest(request, contest_id)
-    return _sheet(contest, "links", exports.links_sheet(contest, request.build_absolute_uri))
+    return _sheet(contest, "links", exports.links_sheet(contest, site_origin(request)))
 
 
 @require_safe
@@ -129,22 +128,14 @@ def stars(request: HttpRequest, contest_id: UUID) -> HttpResponseBase:
     # With copies of the JPEGs it can run to gigabytes. The response closes it.
     file = TemporaryFile()  # noqa: SIM115
     exports.stars_zip(contest, file, language=reader_language(), **form.cleaned_data)
-    headers = _attachment(contest, "stars.zip") | {"Content-Length": str(file.tell())}
-    return StreamingHttpResponse(_chunks(file), content_type="application/zip", headers=headers)
-
-
-async def _chunks(file: IO[bytes]) -> AsyncIterator[bytes]:
-    with file:
-        file.seek(0)
-        while chunk := await asyncio.to_thread(file.read, 2**20):
-            yield chunk
+    return zip_response(file_chunks(file), _file_name(contest, "stars.zip"))
 
 
 def _sheet(contest: Contest, kind: str, data: bytes) -> HttpResponse:
-    headers = _attachment(contest, f"{kind}.csv")
+    name = _file_name(contest, f"{kind}.csv")
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(data, content_type="text/csv; charset=utf-8", headers=headers)
 
 
-def _attachment(contest: Contest, ending: str) -> dict[str, str]:
-    name = f"{slugify(contest.name, allow_unicode=True) or 'contest'}-{ending}"
-    return {"Content-Disposition": content_disposition_header(True, name) or ""}
+def _file_name(contest: Contest, ending: str) -> str:
+    return f"{slugify(contest.name, allow_unicode=True) or 'contest'}-{ending}"

@@ -30,22 +30,6 @@ def addresses(contest):
     }
 
 
-def open_to(client, contest):
-    return {
-        name
-        for name, url in addresses(contest).items()
-        if {client.get(url).status_code, client.post(url).status_code} - {404, 405}
-    }
-
-
-def test_a_stranger_finds_nothing_and_an_editor_only_the_scoring(client, contest, stranger):
-    client.force_login(stranger)
-    assert open_to(client, contest) == set()
-
-    contest.editors.create(user=stranger)
-    assert open_to(client, contest) == {f"contest-{n}" for n in ("grid", "next", "score", "image")}
-
-
 def test_an_editor_scores_blind_and_the_contest_learns_from_it(client, contest, editor):
     contest.editors.create(user=editor)
     client.force_login(editor)

@@ -30,6 +30,7 @@ def read(data):
         unicodedata.normalize("NFD", CLEAN).encode(),
         CLEAN.replace("\nb.jpg", "\nfile,title,score\nb.jpg").encode(),
         CLEAN.replace("Dawn, again", "Dawn,\xa0again").encode(),
+        CLEAN.replace("7.5", "７．５").encode(),
         f"```csv\n{CLEAN}```\n".encode(),
     ],
 )
