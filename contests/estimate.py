@@ -15,7 +15,7 @@ AT_ONCE_ON_MODELS = 32
 CALLS_AT_ONCE_IN_A_REVIEW = 2
 
 # Rough figures for one review, until the contest has verdicts of its own.
-SECONDS_BUILT_IN = 0.3
+SECONDS_BUILT_IN = 0.6
 SECONDS_ON_MODELS = 20
 INPUT_TOKENS, OUTPUT_TOKENS = 10_000, 550
 

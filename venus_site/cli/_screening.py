@@ -90,13 +90,14 @@ class Screening:
             contest=contest, by=owner, **{k: v for k, v in given.items() if v is not None}
         )
         sheet_set(contest=contest, rows=rows, by=owner)
-        asyncio.run(settings.VENUS_ENGINE.builtin.warm())
         errors.print(f"Files to read: {len(files):,}.")
         with _progress() as progress:
             for _ in progress.track(folder_import(contest=contest, files=files), total=len(files)):
                 pass
 
     def _judge(self, contest: Contest) -> None:
+        # Not before the files are read: photos are then embedded while other reviews go on.
+        asyncio.run(settings.VENUS_ENGINE.builtin.warm())
         services.contest_start(contest=contest, by=contest.organizer, by_command=True)
         ahead = estimate(contest)
         cost = "at an unknown price" if ahead.cost is None else f"for about ${ahead.cost:,.2f}"
