@@ -10,6 +10,7 @@ from evaluations.progress import Progress
 from venus.flows.panel import SPECIALITY_LABELS
 from venus.genres import GENRES
 from venus.statements import Finding, GenreCall, PhotoNote
+from venus.text import joined
 from venus.totals import DECISION_LABELS
 from venus.verdict import Argument, Opinion, Place, Verdict
 
@@ -62,7 +63,7 @@ class Exhibit:
     @property
     def too_close_to(self) -> str:
         others = self.place.too_close_to if self.place else []
-        return ", ".join(photo_label(index + 1) for index in others)
+        return said(joined(*(photo_label(index + 1) for index in others), separator=", "))
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,15 @@
   const SILENCE_MS = 15000;
   const RETRY_MS = 2000;
   let timer;
-  let announced;
+  let last;
 
   const offline = (lost) => (document.getElementById("offline").hidden = !lost);
+
+  const standing = () => [
+    document.querySelector("#stages .active")?.textContent,
+    document.getElementById("body").dataset.status,
+  ];
+  document.addEventListener("htmx:wsBeforeMessage", () => (last ??= standing()));
 
   function reconnectIn(delay) {
     clearTimeout(timer);
@@ -40,10 +46,10 @@
     for (const score of document.querySelectorAll(".provisional data")) {
       score.nextElementSibling.firstElementChild.setAttribute("width", `${score.value * 10}%`);
     }
-    // For screen readers: the stage, not every word.
-    const status =
-      document.querySelector("#stages .active")?.textContent ??
-      document.getElementById("body").dataset.status;
-    if (status !== announced) document.getElementById("announcer").textContent = announced = status;
+    // For screen readers: a new stage or state, not every word.
+    const now = standing();
+    const news = now.find((text, index) => text && text !== last[index]);
+    if (news) document.getElementById("announcer").textContent = news;
+    last = now.map((text, index) => text ?? last[index]);
   });
 })();

@@ -16,7 +16,8 @@ document.addEventListener("click", (event) => {
   if (!link) return;
   event.preventDefault();
   const other = document.querySelector(link.getAttribute("href"));
-  (other.closest(".print") ?? other).scrollIntoView({ block: "nearest", behavior: "smooth" });
+  const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
+  (other.closest(".print") ?? other).scrollIntoView({ block: "nearest", behavior });
 });
 
 document.addEventListener("input", ({ target }) => {

@@ -69,4 +69,4 @@ def dashboard(request: HttpRequest) -> HttpResponse:
 
 
 def _day(day: date) -> str:
-    return date_format(day, "M j")
+    return date_format(day, _("M j"))

@@ -10,6 +10,7 @@ from evaluations.learning.selectors import memories_of, point_of
 from evaluations.models import Review
 from venus.learning.lessons import Draft, Point, check_lesson
 from venus.learning.memory import DROPPED_BELOW, MOST_WEIGHT, are_twins, reweighed
+from venus.text import say
 
 
 def lessons_add(*, example: Example, source: Lesson.Source, drafts: Iterable[Draft]) -> None:
@@ -21,7 +22,7 @@ def lessons_add(*, example: Example, source: Lesson.Source, drafts: Iterable[Dra
             genre=draft.point.genre,
             topic=draft.point.topic,
             direction=draft.point.direction,
-            text=str(draft.text),
+            text=say(draft.text, example.review.language),
         )
         _merge(lesson)
 
