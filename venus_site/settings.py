@@ -102,7 +102,7 @@ TIME_ZONE = "UTC"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any] = {
     "default": {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "venus_site.sqlite",
         "NAME": VENUS.data_dir / "venus.sqlite3",
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
