@@ -70,4 +70,4 @@ def _directions() -> Numbers:
     named = likeness.directions()
     # Most people's liking follows beauty and subject together, so their sum has a column too.
     rows = [*named.values(), named["appeal"] + named["subject"]]
-    return np.array(rows, dtype=float) * math.sqrt(_DIRECTION_SHARE) / _DIRECTION_SPREAD
+    return np.array(np.array(rows) * math.sqrt(_DIRECTION_SHARE) / _DIRECTION_SPREAD, dtype=float)
