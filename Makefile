@@ -7,7 +7,7 @@ run: .venv/synced
 	$(BIN)/venus serve $(ARGS)
 
 test: .venv/synced
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/synced
 	$(BIN)/ruff check .

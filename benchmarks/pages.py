@@ -1,4 +1,4 @@
-"""Times the queue, history and share pages with 1,000 and with 100,000 reviews stored.
+"""Times the queue and share pages with 1,000 and with 100,000 reviews stored.
 
     python -m benchmarks.pages
 
@@ -50,16 +50,13 @@ def run() -> bool:
     verdict = review.version.verdict
     blind_score_save(item=item, editor=editor, genre=verdict.genre, scores=verdict.dimensions)
     share = share_start(review=review, origin="http://localhost")
-    as_editor, as_owner, as_visitor = (Client(headers={"host": "localhost"}) for _ in range(3))
+    as_editor, as_visitor = (Client(headers={"host": "localhost"}) for _ in range(2))
     as_editor.force_login(editor)
-    as_owner.force_login(review.owner)
     pages = {
         "queue": (as_editor, "/admin/queue/"),
         "queue, last page": (as_editor, "/admin/queue/?page=9999"),
         "queue, filtered": (as_editor, "/admin/queue/?reason=audit&genre=sports"),
         "decision screen": (as_editor, item.get_absolute_url()),
-        "history": (as_owner, "/history/"),
-        "history, last page": (as_owner, "/history/?page=9999"),
         "share": (as_visitor, share.get_absolute_url()),
     }
 
