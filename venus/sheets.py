@@ -18,7 +18,7 @@ from venus.text import Phrase
 
 MAX_SHEET_BYTES = 32 * 2**20
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 50
 _OTHER_HEADINGS = {

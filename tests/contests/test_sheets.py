@@ -89,3 +89,12 @@ def test_a_cell_finds_its_file_on_disk(tmp_path, cell):
 
     assert FolderIndex(tmp_path).find(cell) == [tmp_path / "sub" / "a.jpg"]
     assert FolderIndex(tmp_path).find("other/a.jpg") == []
+
+
+def test_a_sheet_from_chinese_windows_keeps_its_words():
+    data = "file,title\r\na.jpg,黄山日出\r\nb.jpg,老街的早晨\r\n".encode("gbk")
+
+    assert [row["title"] for row in read_sheet(data, required=["title"])] == [
+        "黄山日出",
+        "老街的早晨",
+    ]
