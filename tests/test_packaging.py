@@ -45,6 +45,9 @@ def test_it_serves_and_reviews_from_there(installed, start_site):
 
     with urllib.request.urlopen(f"{site.url}/accounts/login/") as page:
         assert b"/static/venus.css" in page.read()
+    in_chinese = urllib.request.Request(page.url, headers={"Accept-Language": "zh-CN"})
+    with urllib.request.urlopen(in_chinese) as page:
+        assert "跳到正文" in page.read().decode()
     with urllib.request.urlopen(f"{site.url}/static/venus.css") as style:
         assert style.read() == (ROOT / "static" / "venus.css").read_bytes()
     assert json.loads(site.run("review", "photo.jpg", "--json").stdout)["critique"]

@@ -3,10 +3,9 @@ from django.contrib import admin
 from django.templatetags.static import static
 from django.urls import include, path
 from django.utils.translation import gettext_lazy
-from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import RedirectView
-from django.views.i18n import set_language
 
+from venus_site.accounts.language import choose_language
 from venus_site.accounts.views import invite
 from venus_site.judge_page import judge
 
@@ -27,7 +26,6 @@ urlpatterns = [
     path("admin/invite/", invite, name="invite"),
     path("admin/", admin.site.urls),
     path("api/", include("evaluations.api.urls")),
-    # A shared page has no token to send, and a forged request could change only the language.
-    path("language/", csrf_exempt(set_language), name="set_language"),
+    path("language/", choose_language, name="set_language"),
     path("favicon.ico", RedirectView.as_view(url=static("favicon.svg"))),
 ]

@@ -32,12 +32,13 @@ def decision_mail(act: Act) -> None:
 
 
 def queue_mail(editor: Any, count: int) -> None:
-    subject = ngettext(
-        "%(count)d new review waits for an editor",
-        "%(count)d new reviews wait for an editor",
-        count,
-    )
-    _post(editor, subject % {"count": count}, _("Your queue:"), reverse("queue"))
+    with translation.override(editor.language):
+        subject = ngettext(
+            "%(count)d new review waits for an editor",
+            "%(count)d new reviews wait for an editor",
+            count,
+        )
+        _post(editor, subject % {"count": count}, _("Your queue:"), reverse("queue"))
 
 
 def _post(user: Any, subject: str, lead: str, path: str) -> None:

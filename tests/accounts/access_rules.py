@@ -32,5 +32,4 @@ RULES = {
     "account_reset_password_from_key": Rule(ANYONE, EVERY_METHOD),
     "account_reset_password_from_key_done": Rule(ANYONE),
     **admin_rules("accounts/user", ADMIN, lambda w: w.owner.pk, add=NOBODY, shows=("email",)),
-    **admin_rules("auth/group", ADMIN, lambda world: world.editor.groups.get().pk),
 }

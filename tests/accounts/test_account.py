@@ -192,6 +192,16 @@ def test_the_owner_manages_people_in_the_admin(client, stranger, make_photo, set
     assert not (settings.PHOTO_FOLDER / photo.prefix).exists()
 
 
+def test_one_checkbox_appoints_and_dismisses_an_editor(client, stranger):
+    client.force_login(services.owner_account())
+    page = reverse("admin:accounts_user_change", args=[stranger.pk])
+
+    for ticked, expected in [({"editor": "on"}, True), ({"editor": "on"}, True), ({}, False)]:
+        assert client.post(page, {"is_active": "on", **ticked}).status_code == 302
+        stranger.refresh_from_db()
+        assert (stranger.is_editor, stranger.is_staff) == (expected, expected)
+
+
 def test_an_editor_cannot_manage_people(client, editor):
     client.force_login(editor)
 

@@ -243,3 +243,13 @@ def test_editors_get_one_mail_for_all_that_is_new(doubtful, start, run, owner, m
 
 def test_the_upload_page_says_what_editors_see(editor, visit):
     assert "full-size copy without metadata" in visit.get(reverse("home")).text
+
+
+def test_the_owner_is_offered_an_editor_until_they_have_asked(finished, editor, visit):
+    page = finished.get_absolute_url()
+    assert not finished.queue_items.exists()
+    assert "Ask an editor" in visit.get(page).text
+
+    visit.post(f"{page}ask/")
+
+    assert "Ask an editor" not in visit.get(page).text

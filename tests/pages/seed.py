@@ -109,7 +109,6 @@ def seed(picture=jpeg_bytes):
         },
         "photo": mine[0].pk,
         "user": other.pk,
-        "group": other.groups.get().pk,
         "lesson": Lesson.objects.earliest("pk").pk,
         **contests,
         **desk,

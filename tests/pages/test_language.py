@@ -1,12 +1,15 @@
 import pytest
 from django.test import Client
 
+from evaluations.editors.mail import queue_mail
 from evaluations.models import Review
 from evaluations.sharing.services import share_start
 from tests.evaluations.conftest import finished, model, photo, queued, run, seat, start, visit
+from tests.servers import wait_for
 from venus.jurors.prompts import CLERICAL_SYSTEM
 from venus.statements import Prose
 from venus.text import Phrase, dump_text, homonym, joined, load_text, say
+from venus_site.accounts.services import link_create
 
 __all__ = ["finished", "model", "photo", "queued", "run", "seat", "start", "visit"]
 
@@ -52,6 +55,20 @@ def test_a_visitor_can_switch_a_shared_page(finished):
     )
 
     assert "下载海报" in page.text
+
+
+def test_an_editor_gets_mail_in_the_language_that_they_last_used(client, editor, mailoutbox):
+    def subject():
+        editor.refresh_from_db()
+        mailoutbox.clear()
+        queue_mail(editor, 2)
+        return wait_for(lambda: mailoutbox, "the mail")[0].subject
+
+    client.get(link_create(user=editor), headers=CHINESE)
+    assert subject() == "[Venus] 有 2 条新评审等待编辑处理"
+
+    client.post("/language/", {"language": "en"})
+    assert subject() == "[Venus] 2 new reviews wait for an editor"
 
 
 def test_models_write_in_the_language_of_the_page(visit, photo, model, run):

@@ -1,31 +1,63 @@
 from typing import Any
 
+import django.contrib.auth.admin  # noqa: F401  (It registers Group, which is undone below.)
 from allauth.account.models import EmailAddress
+from django import forms
 from django.contrib import admin
+from django.contrib.auth.models import Group
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from venus_site.accounts.models import User
-from venus_site.accounts.services import account_delete, editor_appoint
+from venus_site.accounts.services import account_delete, editor_appoint, editor_dismiss
 
-admin.site.unregister(EmailAddress)
+# The one group is "Editors", and no permission is given by name.
+admin.site.unregister([EmailAddress, Group])
+
+
+class UserForm(forms.ModelForm[User]):
+    editor = forms.BooleanField(
+        label=_("Editor"),
+        required=False,
+        help_text=_("Editors see and decide the reviews in the queue."),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["editor"] = self.instance.is_editor
 
 
 @admin.register(User)
 class UserAdmin(admin.ModelAdmin[User]):
-    list_display = ["__str__", "is_active", "is_staff", "date_joined", "last_login"]
-    list_filter = ["groups", "is_active"]
+    form = UserForm
+    list_display = ["__str__", "is_active", "edits", "date_joined", "last_login"]
+    list_filter = ["is_active"]
     search_fields = ["email"]
     ordering = ["email"]
-    fields = ["email", "is_active", "is_staff", "groups", "date_joined", "last_login"]
     readonly_fields = ["email", "date_joined", "last_login"]
     actions = ["appoint_editors"]
+
+    def get_fields(self, request: HttpRequest, obj: User | None = None) -> Any:
+        editor = "editor" if self.has_change_permission(request, obj) else "edits"
+        return ["email", "is_active", editor, "date_joined", "last_login"]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": _("People")})
+
+    @admin.display(description=_("Editor"), boolean=True)
+    def edits(self, user: User) -> bool:
+        return user.is_editor
 
     @admin.action(description=_("Make the selected users editors"), permissions=["change"])
     def appoint_editors(self, request: HttpRequest, users: QuerySet[User]) -> None:
         for user in users:
             editor_appoint(user=user)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "editor" in form.changed_data:
+            (editor_appoint if form.cleaned_data["editor"] else editor_dismiss)(user=obj)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False  # Accounts come from invitations.

@@ -94,7 +94,9 @@ class _Export:
 
     def _account(self) -> dict[str, Any]:
         user = self._user
-        return _fields(user, "email", "date_joined", "last_login", "is_owner", "is_editor") | {
+        return _fields(
+            user, "email", "date_joined", "last_login", "language", "is_owner", "is_editor"
+        ) | {
             "api_tokens": list(user.tokens.values("ending", "created_at")),
             "spending": list(Spending.objects.filter(user=user).values("day", "cost")),
         }

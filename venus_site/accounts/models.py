@@ -28,6 +28,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_staff = models.BooleanField(_("may open the admin"), default=False)
     is_active = models.BooleanField(_("may sign in"), default=True)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now, editable=False)
+    # For mail that no request of theirs causes. Pages follow the browser.
+    language = models.CharField(max_length=16, default="en", editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 

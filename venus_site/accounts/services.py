@@ -57,6 +57,12 @@ def editor_appoint(*, user: User) -> None:
     user.save(update_fields=["is_staff"])
 
 
+def editor_dismiss(*, user: User) -> None:
+    user.groups.remove(*user.groups.filter(name=EDITORS))
+    user.is_staff = user.is_superuser
+    user.save(update_fields=["is_staff"])
+
+
 @transaction.atomic
 def account_invite(*, email: str, editor: bool = False) -> str:
     """Returns the path of the invitation's link."""

@@ -52,6 +52,7 @@ class Migration(migrations.Migration):
                         default=django.utils.timezone.now, editable=False, verbose_name="joined"
                     ),
                 ),
+                ("language", models.CharField(default="en", editable=False, max_length=16)),
                 (
                     "groups",
                     models.ManyToManyField(
