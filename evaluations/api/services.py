@@ -73,4 +73,4 @@ def review_leave(*, review: Review, by: AbstractBaseUser) -> None:
 
 
 def _one_at_a_time(user: AbstractBaseUser) -> None:
-    get_user_model().objects.select_for_update().filter(pk=user.pk).first()
+    get_user_model().objects.select_for_update(no_key=True).filter(pk=user.pk).first()
