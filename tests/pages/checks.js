@@ -6,8 +6,8 @@ window.checks = {
     for (const details of document.querySelectorAll("details")) details.open = true;
   },
 
-  async axe() {
-    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+  async axe(options) {
+    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, ...options });
     return violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
       .flatMap(({ id, nodes }) => nodes.slice(0, 3).map(({ html }) => `${id}: ${html.slice(0, 120)}`));

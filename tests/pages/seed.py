@@ -101,7 +101,6 @@ def seed(picture=jpeg_bytes):
             "owner": accounts.link_create(user=owner),
             "newcomer": accounts.link_create(user=newcomer),
         },
-        "owner_links": [accounts.link_create(user=owner) for _ in range(2)],
         "reviews": {name: review.pk for name, review in reviews.items()},
         "shares": {
             name: share_start(review=reviews[name], origin="http://example.org").token

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from axe_playwright_python.base import AXE_SCRIPT
 
-from tests.pages.addresses import addresses
-
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 ENGLISH = {"locale": "en-US", "color_scheme": "light"}
 CHINESE = {"locale": "zh-CN", "color_scheme": "dark", "reduced_motion": "reduce"}
 CHECKS = Path(__file__).with_name("checks.js").read_text()
+BY_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
+"""The rules of axe that depend on the theme or the width, and so are run a second time."""
 
 EMPTY = ["home", "history", "progress", "photos", "contest-list"]
 """A newcomer sees other pages at these addresses."""
@@ -39,20 +39,23 @@ def english_in(texts):
 class Survey:
     """What is wrong with the site: `faults[kind][page]` is a list."""
 
-    def __init__(self, browser, site):
-        self.site = site
+    def __init__(self, browser, url, cookies):
+        self.url, self.cookies = url, cookies
         self.faults = defaultdict(lambda: defaultdict(list))
         self.visited = []
-        self.cookies = {"visitor": []}
         self.english, self.chinese = (self._window(browser, **each) for each in (ENGLISH, CHINESE))
-        for name, link in site.seeded["links"].items():
-            self.english.request.get(link)
-            self.cookies[name] = self.english.context.cookies()
-            self.english.context.clear_cookies()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        for page in (self.english, self.chinese):
+            page.context.close()
 
     def _window(self, browser, **options):
-        page = browser.new_context(base_url=self.site.url, **options).new_page()
+        page = browser.new_context(base_url=self.url, **options).new_page()
         page.add_init_script(CHECKS)
+        page.add_init_script(AXE_SCRIPT)
         page.on("pageerror", lambda error: self._note("console", [str(error)]))
         page.on("console", lambda line: self._heard(page, line))
         page.on("request", lambda request: self._asked(request.url))
@@ -65,7 +68,7 @@ class Survey:
             self._note("console", [f"{line.text} {line.location['url']}"])
 
     def _asked(self, url):
-        if not url.startswith((f"{self.site.url}/", "data:")):
+        if not url.startswith((f"{self.url}/", "data:")):
             self._note("hosts", [url])
 
     def _note(self, kind, faults):
@@ -94,19 +97,19 @@ class Survey:
 
     def inspect(self, page):
         page.evaluate("checks.unfold()")
-        page.evaluate(AXE_SCRIPT)
-        self._note("axe", page.evaluate("checks.axe()"))
         if page is self.chinese:
+            self._note("axe", page.evaluate("(runOnly) => checks.axe({ runOnly })", BY_LOOKS))
             self._note("english", english_in(page.evaluate("checks.words()")))
             self._note("motion", page.evaluate("checks.moving()"))
         else:
+            self._note("axe", page.evaluate("checks.axe()"))
             self._note("focus", page.evaluate("checks.unmarkedFocus()"))
             page.set_viewport_size(PHONE)
         if (overflow := page.evaluate("checks.overflow()")) > 0:
             self._note("width", [f"{overflow} px too wide"])
 
-    def walk(self):
-        found = addresses(self.site.seeded)
+    def walk(self, found):
+        """`found` has the addresses by name. Where the owner is sent on, a visitor tries."""
         self.become("owner")
         redirected = {}
         for name, address in found.items():
@@ -129,4 +132,3 @@ class Survey:
         for name, address in redirected.items():
             if self.answer(address) == (200, True):
                 self.visit(name, address)
-        return self

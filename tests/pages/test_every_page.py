@@ -1,15 +1,41 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.pages.addresses import addresses
 from tests.pages.survey import Survey
 from tests.site_fixtures import jpeg_bytes
 
 PATIENCE = 60_000
+PROMISES = {
+    "axe": "axe finds nothing serious",
+    "console": "the console shows no error",
+    "hosts": "no other host is asked",
+    "width": "nothing scrolls sideways at 360 px",
+    "english": "Chinese pages hold no English",
+    "focus": "the keyboard's focus can be seen",
+    "motion": "nothing moves for those who ask",
+}
+BAD_PAGE = """<style>@keyframes fade { to { opacity: 0.9 } }</style>
+<button style="width: 400px; outline: none; animation: fade 1s infinite">Untranslated</button>
+<img src="http://elsewhere.invalid/a.jpg"><script>console.error("Broken")</script>"""
 
 
 @pytest.fixture(scope="module")
-def survey(browser, seeded_site):
-    return Survey(browser, seeded_site).walk()
+def cookies(browser, seeded_site):
+    """Of each user, once signed in."""
+    found = {"visitor": []}
+    for name, link in seeded_site.seeded["links"].items():
+        context = browser.new_context(base_url=seeded_site.url)
+        context.request.get(link)
+        found[name] = context.cookies()
+    return found
+
+
+@pytest.fixture(scope="module")
+def survey(browser, seeded_site, cookies):
+    with Survey(browser, seeded_site.url, cookies) as survey:
+        survey.walk(addresses(seeded_site.seeded))
+    return survey
 
 
 def faults(survey, kind):
@@ -21,21 +47,20 @@ def test_every_route_was_reached(survey):
     assert {"account_login", "review running", "queue-item blind"} <= set(survey.visited)
 
 
-@pytest.mark.parametrize(
-    "kind",
-    [
-        pytest.param("axe", id="axe finds nothing serious"),
-        pytest.param("console", id="the console shows no error"),
-        pytest.param("hosts", id="no other host is asked"),
-        pytest.param("width", id="nothing scrolls sideways at 360 px"),
-        pytest.param("english", id="Chinese pages hold no English"),
-        pytest.param("focus", id="the keyboard's focus can be seen"),
-        pytest.param("motion", id="nothing moves for those who ask"),
-    ],
-)
+@pytest.mark.parametrize("kind", PROMISES, ids=PROMISES.get)
 def test_on_every_page(survey, kind):
     if found := faults(survey, kind):
         pytest.fail(found, pytrace=False)
+
+
+def test_the_survey_notices_each_kind_of_fault(browser, seeded_site):
+    with Survey(browser, seeded_site.url, cookies={}) as survey:
+        for page in (survey.english, survey.chinese):
+            page.route("**/*", lambda route: route.fulfill(body=BAD_PAGE, content_type="text/html"))
+
+        survey.visit("bad", "/")
+
+    assert set(survey.faults) == set(PROMISES)
 
 
 def test_the_language_is_chosen_without_javascript(browser, seeded_site):
@@ -51,10 +76,10 @@ def test_the_language_is_chosen_without_javascript(browser, seeded_site):
 
 
 @pytest.fixture
-def owner_page(browser, seeded_site):
+def owner_page(browser, seeded_site, cookies):
     """For the last tests, which let the open reviews finish."""
     context = browser.new_context(base_url=seeded_site.url, locale="zh-CN")
-    context.request.get(seeded_site.seeded["owner_links"].pop())
+    context.add_cookies(cookies["owner"])
     context.set_default_timeout(PATIENCE)
     yield context.new_page()
     context.close()

@@ -43,7 +43,7 @@ class UserAdmin(admin.ModelAdmin[User]):
         return ["email", "is_active", editor, "date_joined", "last_login"]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": _("People")})
+        return super().changelist_view(request, {"title": _("users").capitalize()})
 
     @admin.display(description=_("Editor"), boolean=True)
     def edits(self, user: User) -> bool:
