@@ -236,7 +236,8 @@ DROP_THE_THIRD_PUT = """() => {
     window.sent = [];
     const send = XMLHttpRequest.prototype.send;
     XMLHttpRequest.prototype.send = function (blob) {
-        if (sent.push(blob.size) === 3) this.upload.onloadstart = () => this.abort();
+        // The header's count of the queue polls with no body.
+        if (blob && sent.push(blob.size) === 3) this.upload.onloadstart = () => this.abort();
         send.call(this, blob);
     };
 }"""
