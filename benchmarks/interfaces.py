@@ -132,7 +132,7 @@ def _page(server: ModelServer, context: BrowserContext, photo: bytes) -> Run:
     server.calls.clear()
     with page.expect_navigation(wait_until="commit"):
         page.get_by_role("button", name="Review", exact=True).click()
-    first_score = page.evaluate(_WHEN, "#provisional li")
+    first_score = page.evaluate(_WHEN, "#provisional data:not([value='0'])")
     ended = page.evaluate(_WHEN, "#verdict")
     began = float(page.evaluate("sessionStorage.began"))
     page.close()
