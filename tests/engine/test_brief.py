@@ -75,6 +75,14 @@ async def test_the_total_follows_the_briefs_weights(jury, picture):
     assert verdict.rescored({"lighting_quality": 2}).total == 2.3
 
 
+async def test_a_panel_that_fails_to_mark_the_brief_is_degraded(jury, picture):
+    model = ScriptedProvider({"weighing": ["Not JSON."] * 6})
+
+    verdict = await jury(model).review(picture, depth="panel", brief=Brief(criteria=CRITERIA))
+
+    assert (verdict.brief.marks[0].score, verdict.degraded) == (None, True)
+
+
 async def test_a_breach_of_an_implied_constraint_is_for_an_editor(jury, picture):
     weighing = {"marks": {"criterion_1": {"why": "A lake.", "score": 8}}, "breaches": [1]}
     brief = Brief(criteria=CRITERIA, implied=["No watermark."])

@@ -54,6 +54,7 @@ async def test_a_whole_review():
     verdict = await Engine(provider(), deadline=SLOW).review(photo)
 
     print(verdict.model_dump_json(indent=1))
-    assert not verdict.degraded
-    assert verdict.usage.calls >= 4
+    # So small a model may say something unusable. What must not fail is the protocol.
+    assert {incident.cause for incident in verdict.incidents} <= {"invalid", "cut_off"}
+    assert verdict.usage.input_tokens > verdict.usage.output_tokens > 0
     assert verdict.critique

@@ -58,7 +58,7 @@ async def critique(hearing: Hearing) -> Verdict:
         report = await write_report(writer, judged.outcome)
 
     turns, outcome = hearing.turns, judged.outcome
-    degraded = any(turn.degraded for turn in turns)
+    degraded = any(turn.degraded for turn in turns) or _went_unweighed(hearing, judged)
     doubts = confidence.settled(judged.doubts, degraded=degraded)
     verdict = Verdict(
         genre=call.genre,
@@ -94,6 +94,13 @@ async def critique(hearing: Hearing) -> Verdict:
             update={"house_score": case.taste.house_score(case.pictures[0], verdict)}
         )
     return verdict
+
+
+def _went_unweighed(hearing: Hearing, judged: _Judged) -> bool:
+    """Models failed to mark the brief's content, so the total is not on the usual scale."""
+    failed = any(incident.slot.stage == "brief" for incident in hearing.transcript.incidents)
+    marks = judged.brief.marks if judged.brief else []
+    return failed and any(mark.score is None for mark in marks)
 
 
 async def _technical(hearing: Hearing) -> float:
