@@ -27,6 +27,14 @@ def on_top(cards: QuerySet[Card]) -> QuerySet[Card]:
     return cards.filter(Q(burst=None) | ~beaten)
 
 
+def count_on_top(cards: QuerySet[Card]) -> int:
+    """Each burst has one frame on top, so no frame need be held against its neighbors."""
+    counts = cards.aggregate(
+        all=Count("*"), frames=Count("burst"), bursts=Count("burst", distinct=True)
+    )
+    return int(counts["all"] - counts["frames"] + counts["bursts"])
+
+
 def burst_sizes(cards: Iterable[Card]) -> dict[int | None, int]:
     frames = Card.objects.filter(burst__in={card.burst for card in cards if card.burst})
     return dict(frames.values_list("burst").annotate(Count("photo", distinct=True)))

@@ -71,7 +71,7 @@ def points_of(owner_id: int, jury: str) -> list[Point]:
     """Oldest first. A photo counts once, by its latest review."""
     cards = cards_of(owner_id).filter(jury=jury).order_by("-pk")[:MOST_REVIEWS]
     rows = reversed(cards.values_list("photo", "taken_at", "scored_as", "scores", "estimates"))
-    latest = {photo: Point(*point) for photo, *point in rows}
+    latest = {row[0]: Point(*row[1:]) for row in rows}
     return sorted(latest.values(), key=lambda point: point.at)
 
 

@@ -40,6 +40,8 @@ def history(request: HttpRequest) -> HttpResponse:
     # A filter shows every frame that it finds, even one that lies under a better one.
     listed = found if form.narrows else selectors.on_top(found)
     pages = Paginator(listed.values_list("pk", flat=True), PAGE_SIZE)
+    if not form.narrows:
+        pages.count = selectors.count_on_top(found.order_by())
     page = pages.get_page(request.GET.get("page"))
     cards = _tiles(request, list(page))
     sizes = selectors.burst_sizes(cards)
