@@ -7,16 +7,12 @@ fifth are frames of bursts. Times are of the whole request through Django's test
 It fails if a page takes more queries at the larger size.
 """
 
-import os
-import sys
-import tempfile
 from datetime import timedelta
 from typing import Any
 
 import numpy as np
 
-from benchmarks.pages import measure, real_review
-from venus_site.startup import open_site
+from benchmarks.pages import measure, on_empty_site, real_review
 
 SIZES = (10_000, 100_000)
 FILTERS = [
@@ -27,18 +23,6 @@ FILTERS = [
     *(f"sort={key}" for key in ("oldest", "best", "worst", "taken", "name")),
     "sort=best&page=9999",
 ]
-
-
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        for name in [name for name in os.environ if name.startswith("VENUS_")]:
-            del os.environ[name]
-        os.chdir(folder)  # Away from any .env file.
-        os.environ.update(
-            VENUS_DATA_DIR=folder, VENUS_WEIGHTS=folder, VENUS_DOWNLOAD_WEIGHTS="false"
-        )
-        open_site()
-        sys.exit(0 if run() else 1)
 
 
 def run() -> bool:
@@ -122,4 +106,4 @@ def fill(model: Any, numbers: range) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    on_empty_site(run)

@@ -11,7 +11,7 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from io import BytesIO
 from statistics import median
@@ -26,12 +26,15 @@ LIMIT_MS = 100
 REPEATS = 15
 
 
-def main() -> None:
+def on_empty_site(run: Callable[[], bool]) -> None:
+    """Exits with 1 if `run` reports a miss."""
     with tempfile.TemporaryDirectory() as folder:
         for name in [name for name in os.environ if name.startswith("VENUS_")]:
             del os.environ[name]
         os.chdir(folder)  # Away from any .env file.
-        os.environ.update(VENUS_DATA_DIR=folder, VENUS_DOWNLOAD_WEIGHTS="false")
+        os.environ.update(
+            VENUS_DATA_DIR=folder, VENUS_WEIGHTS=folder, VENUS_DOWNLOAD_WEIGHTS="false"
+        )
         open_site()
         sys.exit(0 if run() else 1)
 
@@ -156,4 +159,4 @@ def measure(client: Any, url: str) -> tuple[int, float, float]:
 
 
 if __name__ == "__main__":
-    main()
+    on_empty_site(run)

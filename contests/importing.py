@@ -20,7 +20,7 @@ from uploads.models import Photo
 from uploads.services import photo_from_bytes, rendition_bytes
 from uploads.services.quota import check_room
 from venus.errors import Refused, UnreadablePhoto
-from venus.imaging import PHOTO_SUFFIXES
+from venus.imaging.folders import photos_in
 from venus.imaging.limits import check_bytes
 from venus.sheets import Row, fold, read_sheet
 from venus.text import Phrase
@@ -84,23 +84,11 @@ def thumbnail(photo: Photo) -> Image.Image:
 def folder_files(folder: Path, rows: list[Row]) -> dict[str, Path]:
     """By relative path: the photos, any other file that a row names, and closed subfolders."""
     named = {fold(row["file"]).replace("\\", "/").rpartition("/")[2] for row in rows}
-    closed: list[OSError] = []
-    found: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=closed.append):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found += (
-            Path(parent, name)
-            for name in names
-            if fold(name) in named
-            or (not name.startswith(".") and Path(name).suffix.lower() in PHOTO_SUFFIXES)
-        )
-        check_count(len(found))
-    if not found:
-        raise Refused(Phrase("There are no photos in {folder}.", folder=str(folder)))
-    found += (Path(error.filename) for error in closed)
+    found = photos_in(folder, also=lambda name: fold(name) in named)
+    check_count(len(found))
     return {
         os.fsencode(path.relative_to(folder).as_posix()).decode(errors="backslashreplace"): path
-        for path in sorted(found)
+        for path in found
     }
 
 

@@ -1,10 +1,25 @@
 import uuid
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
 NAME_LENGTH = 255
+
+
+def embedding_bytes(vector: "NDArray[np.float32] | None") -> bytes | None:
+    return None if vector is None else vector.astype("<f4").tobytes()
+
+
+def embedding_vector(stored: bytes | memoryview | None) -> "NDArray[np.float32] | None":
+    import numpy as np  # Commands that only sign someone in can do without.
+
+    return np.frombuffer(stored, "<f4") if stored else None
 
 
 class Photo(models.Model):

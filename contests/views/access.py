@@ -1,8 +1,5 @@
 """The ways from a request to a contest. To anyone else it does not exist."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -11,13 +8,6 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from contests.models import Contest, Editor
-from evaluations.display.labels import said
-from venus.errors import VenusError
-
-
-def user_of(request: HttpRequest) -> Any:
-    """Signed in, behind `login_required`."""
-    return request.user
 
 
 def own_contest(request: HttpRequest, contest_id: UUID) -> Contest:
@@ -27,14 +17,6 @@ def own_contest(request: HttpRequest, contest_id: UUID) -> Contest:
 def own_seat(request: HttpRequest, contest_id: UUID) -> Editor:
     seats = Editor.objects.select_related("contest", "user")
     return get_object_or_404(seats, contest=contest_id, user=request.user.pk)
-
-
-@contextmanager
-def refusals_shown(request: HttpRequest) -> Iterator[None]:
-    try:
-        yield
-    except VenusError as error:
-        messages.error(request, said(error.message))
 
 
 def valid_or_shown(request: HttpRequest, form: BaseForm) -> bool:

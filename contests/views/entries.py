@@ -19,8 +19,9 @@ from contests.importing import file_add, files_remove, read_entries, sheet_set
 from contests.models import Status
 from contests.register import contest_register
 from contests.selectors import tally
-from contests.views.access import own_contest, refusals_shown, user_of
+from contests.views.access import own_contest
 from evaluations.display.labels import said
+from evaluations.web import refusals_shown, user_of
 from uploads.models import Photo
 from venus.errors import VenusError
 

@@ -1,13 +1,12 @@
 """The ranking, the editors behind it, and what is taken away."""
 
-from tempfile import TemporaryFile
+from functools import partial
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -16,10 +15,11 @@ from contests import exports, scoring, services
 from contests.forms import EditorForm, QuorumForm
 from contests.models import Contest, Status
 from contests.ranking import standings
-from contests.views.access import own_contest, refusals_shown, user_of, valid_or_shown
+from contests.views.access import own_contest, valid_or_shown
 from evaluations.display.labels import reader_language
-from evaluations.library.downloads import file_chunks, site_origin, zip_response
+from evaluations.library.downloads import sheet_response, stars_response
 from evaluations.library.forms import StarsForm
+from evaluations.web import refusals_shown, site_origin, user_of
 from venus.totals import DECISION_LABELS
 
 PAGE_SIZE = 48
@@ -125,16 +125,12 @@ def stars(request: HttpRequest, contest_id: UUID) -> HttpResponseBase:
     contest, form = own_contest(request, contest_id), StarsForm(request.GET)
     if not valid_or_shown(request, form):
         return redirect("contest-results", contest.pk)
-    # With copies of the JPEGs it can run to gigabytes. The response closes it.
-    file = TemporaryFile()  # noqa: SIM115
-    exports.stars_zip(contest, file, language=reader_language(), **form.cleaned_data)
-    return zip_response(file_chunks(file), _file_name(contest, "stars.zip"))
+    write = partial(exports.stars_zip, contest)
+    return stars_response(_file_name(contest, "stars.zip"), write, **form.cleaned_data)
 
 
 def _sheet(contest: Contest, kind: str, data: bytes) -> HttpResponse:
-    name = _file_name(contest, f"{kind}.csv")
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(data, content_type="text/csv; charset=utf-8", headers=headers)
+    return sheet_response(data, _file_name(contest, f"{kind}.csv"))
 
 
 def _file_name(contest: Contest, ending: str) -> str:

@@ -12,7 +12,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from contests import scoring
 from contests.models import Editor, Entry, Status
-from contests.views.access import own_seat, refusals_shown
+from contests.views.access import own_seat
+from evaluations.web import refusals_shown
 from uploads.services import rendition_response
 
 PAGE_SIZE = 60

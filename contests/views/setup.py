@@ -17,8 +17,9 @@ from contests.estimate import estimate
 from contests.forms import BriefForms, NameForm, StartForm
 from contests.models import Contest, Phase, Status
 from contests.selectors import tally
-from contests.views.access import own_contest, refusals_shown, user_of, valid_or_shown
+from contests.views.access import own_contest, valid_or_shown
 from evaluations.display.labels import reader_language
+from evaluations.web import refusals_shown, user_of
 
 MOVES = {
     "pause": services.contest_pause,

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 from evaluations.display.labels import DEPTHS, photo_label, said, target_label
 from evaluations.editors.changes import scores_of, texts_of
 from evaluations.editors.models import Reason
+from evaluations.web import genre_choices
 from venus.case import MAX_NOTE
 from venus.genres import GENRES
 from venus.verdict import Verdict
@@ -16,10 +17,6 @@ from venus.verdict import Verdict
 MAX_TEXT = 10_000
 _OUT_OF_RANGE = gettext_lazy("Give a score from 0 to 10.")
 NO_REASON = gettext_lazy("Give a reason. The photographer will read it.")
-
-
-def genre_choices(blank: str) -> list[tuple[str, str]]:
-    return [("", blank), *((key, said(genre.label)) for key, genre in GENRES.items())]
 
 
 class ScoreField(forms.FloatField):

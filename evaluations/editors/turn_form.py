@@ -12,9 +12,9 @@ from evaluations.editors.forms import (
     EditorForm,
     ProseField,
     ScoreField,
-    genre_choices,
     reason_field,
 )
+from evaluations.web import genre_choices
 from venus.statements import (
     Advice,
     Arbitration,

@@ -3,12 +3,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from uuid import UUID
 
-import numpy as np
 from django.db.models import QuerySet
 
 from evaluations.learning.models import Example, House, Lesson, Rating
+from uploads.models import embedding_vector
 from venus.learning import Evidence, Rated, Taste, teaching
-from venus.learning.evidence import Embedding, Reading
+from venus.learning.evidence import Reading
 from venus.learning.fitting import consensus
 from venus.learning.habits import RECENT_PHOTOS, Habit, habits_in
 from venus.learning.lessons import Point
@@ -75,7 +75,7 @@ def memories_of(lessons: QuerySet[Lesson]) -> dict[Lesson, Memory]:
     return {
         lesson: Memory(point_of(lesson), lesson.text, embedding, lesson.weight_now, lesson.pinned)
         for lesson in latest.select_related("photo").defer("photo__measurements", "photo__metadata")
-        if (embedding := _embedding(lesson.photo.embedding)) is not None
+        if (embedding := embedding_vector(lesson.photo.embedding)) is not None
     }
 
 
@@ -98,8 +98,4 @@ def habits_of(owner_id: int) -> list[Habit]:
 
 
 def _evidence(reading: object, embedding: bytes | memoryview | None) -> Evidence:
-    return Evidence(Reading.model_validate(reading), _embedding(embedding))
-
-
-def _embedding(stored: bytes | memoryview | None) -> Embedding | None:
-    return np.frombuffer(stored, "<f4") if stored else None
+    return Evidence(Reading.model_validate(reading), embedding_vector(embedding))

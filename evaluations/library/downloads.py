@@ -1,19 +1,14 @@
 """Files that people take away."""
 
-from collections.abc import AsyncIterator, Generator
-from typing import IO
+from collections.abc import AsyncIterator, Callable, Generator
+from tempfile import TemporaryFile
 
 from asgiref.sync import sync_to_async
-from django.conf import settings
-from django.http import HttpRequest, StreamingHttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from evaluations.display.labels import reader_language
 from uploads.storage.base import CHUNK
-
-
-def site_origin(request: HttpRequest) -> str:
-    """What goes before a path, in a link that is read elsewhere."""
-    return settings.VENUS.public_url or request.build_absolute_uri("/").rstrip("/")
 
 
 def zip_response(chunks: Generator[bytes, None, None], name: str) -> StreamingHttpResponse:
@@ -33,9 +28,21 @@ def zip_response(chunks: Generator[bytes, None, None], name: str) -> StreamingHt
     return StreamingHttpResponse(body(), content_type="application/zip", headers=headers)
 
 
-def file_chunks(file: IO[bytes]) -> Generator[bytes, None, None]:
-    """From its start. It is closed at the end."""
-    with file:
-        file.seek(0)
-        while chunk := file.read(CHUNK):
-            yield chunk
+def stars_response(
+    name: str, write: Callable[..., object], **options: str
+) -> StreamingHttpResponse:
+    """`write` fills a file with the ZIP, which with copies of the JPEGs can run to gigabytes."""
+    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    write(file, language=reader_language(), **options)
+
+    def chunks() -> Generator[bytes, None, None]:
+        with file:
+            file.seek(0)
+            yield from iter(lambda: file.read(CHUNK), b"")
+
+    return zip_response(chunks(), name)
+
+
+def sheet_response(data: bytes, name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(data, content_type="text/csv; charset=utf-8", headers=headers)

@@ -5,9 +5,8 @@ from django import forms
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from evaluations.display.labels import genre_label
 from evaluations.library.models import Card
-from venus.genres import GENRES
+from evaluations.web import genre_choices
 from venus.sheets import fold
 
 _SORTS: dict[str, tuple[Any, list[Any]]] = {
@@ -20,10 +19,6 @@ _SORTS: dict[str, tuple[Any, list[Any]]] = {
 }
 _ANY = ("", _("Any"))
 _EXACT = ("genre", "state", "camera", "lens", "burst")
-
-
-def _genres() -> list[tuple[str, Any]]:
-    return [_ANY, *((key, genre_label(key)) for key in GENRES)]
 
 
 def _score(label: Any) -> forms.FloatField:
@@ -45,7 +40,9 @@ class FilterForm(forms.Form):
     sort = forms.ChoiceField(
         label=_("Sort by"), choices=[(key, sort[0]) for key, sort in _SORTS.items()], required=False
     )
-    genre = forms.ChoiceField(label=_("Genre"), choices=_genres, required=False)
+    genre = forms.ChoiceField(
+        label=_("Genre"), choices=lambda: genre_choices(_ANY[1]), required=False
+    )
     state = forms.ChoiceField(label=_("State"), choices=[_ANY, *Card.State.choices], required=False)
     camera = forms.CharField(label=_("Camera"), required=False, widget=forms.Select)
     lens = forms.CharField(label=_("Lens"), required=False, widget=forms.Select)

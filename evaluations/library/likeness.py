@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from evaluations.library.models import Card
-from uploads.models import Photo
+from uploads.models import Photo, embedding_vector
 
 # Cosines of two embeddings. Different photos of one kind of subject often pass 0.9.
 SIMILAR = 0.88
@@ -65,7 +65,9 @@ def _same_layout(*photos: Photo) -> bool:
 
 
 def _vector(embedding: bytes | memoryview | None) -> NDArray[np.float32]:
-    return np.frombuffer(embedding or b"", "<f4")
+    vector = embedding_vector(embedding)
+    assert vector is not None
+    return vector
 
 
 def _layout(brightness: Sequence[int]) -> NDArray[np.float64]:

@@ -40,9 +40,9 @@ class Share(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("shared", args=[self.token])
 
-    def site(self, origin: str = "") -> str:
-        """What goes before a path. `origin` is that of the request, if there is one."""
-        return settings.VENUS.public_url or origin or self.origin
+    @property
+    def site(self) -> str:
+        return settings.VENUS.public_url or self.origin
 
     @property
     def expired(self) -> bool:

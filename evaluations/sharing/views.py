@@ -5,39 +5,31 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from evaluations.display.labels import said
 from evaluations.models import Review
-from evaluations.selectors import reviews_owned_by
 from evaluations.sharing.forms import ShareForm
 from evaluations.sharing.selectors import live_shares
 from evaluations.sharing.services import share_change, share_start, share_stop
-from venus.errors import Refused
-
-
-def origin_of(request: HttpRequest) -> str:
-    return f"{request.scheme}://{request.get_host()}"
+from evaluations.web import own_review, refusals_shown, site_origin
 
 
 @require_POST
 @login_required
 def start(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = _own_review(request, review_id)
-    try:
-        share_start(review=review, origin=origin_of(request))
-    except Refused as refusal:
-        messages.error(request, said(refusal.message))
-        return redirect(review)
-    return _to_panel(review)
+    review = own_review(request, review_id)
+    with refusals_shown(request):
+        share_start(review=review, origin=site_origin(request))
+        return _to_panel(review)
+    return redirect(review)
 
 
 @require_POST
 @login_required
 def change(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = _own_review(request, review_id)
+    review = own_review(request, review_id)
     share = live_shares().filter(review=review).first()
     if share is None:
         messages.error(request, _("This review is no longer shared, so nothing was changed."))
@@ -52,14 +44,9 @@ def change(request: HttpRequest, review_id: UUID) -> HttpResponse:
 @require_POST
 @login_required
 def stop(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = _own_review(request, review_id)
+    review = own_review(request, review_id)
     share_stop(review=review)
     return _to_panel(review)
-
-
-def _own_review(request: HttpRequest, review_id: UUID) -> Review:
-    assert request.user.pk
-    return get_object_or_404(reviews_owned_by(request.user.pk), pk=review_id)
 
 
 def _to_panel(review: Review) -> HttpResponse:

@@ -16,7 +16,7 @@ from evaluations.sharing.models import Share
 from evaluations.sharing.pictures import page_picture
 from evaluations.sharing.public import showing_of
 from evaluations.sharing.selectors import live_shares
-from evaluations.sharing.views import origin_of
+from evaluations.web import site_origin
 from uploads.models import Photo
 from uploads.services.renditions import fault_response
 from uploads.storage import StorageFault
@@ -51,7 +51,7 @@ def page(request: HttpRequest, share: Share) -> HttpResponse:
         "token": share.token,
         "indexed": share.indexed,
         "card_size": artwork.CARD,
-        "site": share.site(origin_of(request)),
+        "site": site_origin(request),
     }
     # With no request in the context, the owner sees just what a visitor does.
     return HttpResponse(render_to_string("sharing/page.html", context))

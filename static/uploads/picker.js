@@ -34,13 +34,11 @@ function changed() {
     const image = item.querySelector("img");
     if (image.getAttribute("src") !== item.dataset[size]) image.src = item.dataset[size];
   }
-  const detail = { ready: count("ready"), busy: count("busy") };
-  picker.dispatchEvent(new CustomEvent("photos-changed", { bubbles: true, detail }));
-  if (heldSubmit && !detail.busy) {
+  if (heldSubmit && !count("busy")) {
     const { submitter } = heldSubmit;
     heldSubmit = null;
     announce("");
-    if (detail.ready) form.requestSubmit(submitter?.disabled ? null : submitter);
+    if (count("ready")) form.requestSubmit(submitter?.disabled ? null : submitter);
   }
 }
 
@@ -193,5 +191,4 @@ form.addEventListener(
 window.addEventListener("beforeunload", (event) => count("busy") && event.preventDefault());
 window.addEventListener("pagehide", () => transfers.forEach((transfer) => transfer.release()));
 
-// By then the page's other scripts are listening.
-document.addEventListener("DOMContentLoaded", changed);
+changed();

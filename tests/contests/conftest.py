@@ -11,10 +11,10 @@ from contests.conductor import conduct
 from contests.exports import ranked_sheet
 from contests.importing import file_add, read_entries, sheet_set
 from contests.register import contest_register
+from tests.evaluations.conftest import seat  # noqa: F401
 from tests.site_fixtures import jpeg_bytes
 from uploads.services import photo_from_bytes
 from venus.brief import Brief, Rules
-from venus.engine import Engine
 
 SIZE = (320, 240)
 
@@ -65,15 +65,3 @@ def make_contest(transactional_db, owner, monkeypatch):
         return contest
 
     return make
-
-
-@pytest.fixture
-def seat(settings):
-    """Gives every seat to a provider."""
-    builtin = settings.VENUS_ENGINE.builtin
-
-    def seat(provider):
-        settings.VENUS_ENGINE = Engine(provider, builtin=builtin)
-        return provider
-
-    return seat

@@ -128,7 +128,6 @@ def test_bad_files_are_named_and_the_others_go_on(page, tmp_path):
 
 
 def test_photos_are_reordered_and_removed_and_a_twin_counts_once(page):
-    page.evaluate("addEventListener('photos-changed', (event) => window.told = event.detail)")
     choose(page, a=jpeg_bytes(4), b=jpeg_bytes(5), c=jpeg_bytes(6))
     a, _, c = ready(page, 3)
     choose(page, copy=jpeg_bytes(4))
@@ -139,7 +138,6 @@ def test_photos_are_reordered_and_removed_and_a_twin_counts_once(page):
     page.get_by_label("Remove").first.click()
 
     assert (names(page), ready(page, 2)) == (["c", "a"], [c, a])
-    assert page.evaluate("told") == {"ready": 2, "busy": 0}
 
 
 @pytest.fixture

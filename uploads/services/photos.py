@@ -4,7 +4,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from uploads.models import NAME_LENGTH, Photo, Upload
+from uploads.models import NAME_LENGTH, Photo, Upload, embedding_bytes, embedding_vector
 from uploads.preparing import prepared
 from uploads.services.leftovers import leftover_note, remove_early
 from uploads.services.quota import check_room, lock_account
@@ -45,7 +45,7 @@ def photo_store(*, owner: Any, file: Spooled, name: str) -> Photo:
         height=picture.height,
         metadata=picture.metadata.stored(),
         measurements=picture.measurements.stored(),
-        embedding=None if picture.embedding is None else picture.embedding.astype("<f4").tobytes(),
+        embedding=embedding_bytes(picture.embedding),
     )
     leftover = leftover_note(photo.prefix)
     try:
@@ -70,9 +70,7 @@ def photo_store(*, owner: Any, file: Spooled, name: str) -> Photo:
 
 def photo_picture(photo: Photo) -> Picture:
     """Reads one small file, and decodes nothing."""
-    # Both load NumPy, which commands that only sign someone in can do without.
-    import numpy as np
-
+    # It loads NumPy, which commands that only sign someone in can do without.
     from venus.imaging.measurements import Measurements
 
     return Picture(
@@ -82,7 +80,7 @@ def photo_picture(photo: Photo) -> Picture:
         metadata=Metadata.model_validate(photo.metadata),
         measurements=Measurements.model_validate(photo.measurements),
         jpeg=storage().read(photo.derivative_key("model")),
-        embedding=np.frombuffer(photo.embedding, "<f4") if photo.embedding else None,
+        embedding=embedding_vector(photo.embedding),
         original=lambda: open_photo(storage().read(photo.original_key)),
     )
 

@@ -16,21 +16,17 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from evaluations.display.labels import reader_language
-from evaluations.library.downloads import site_origin, zip_response
+from evaluations.library.downloads import zip_response
+from evaluations.web import site_origin, user_of
 from uploads.selectors import storage_used
 from venus.errors import Refused
 from venus_site.accounts import services
 from venus_site.accounts.access import admin_page, superuser_required
 from venus_site.accounts.export import account_zip
 from venus_site.accounts.forms import CredentialsForm, DeleteAccountForm, InvitationForm
-from venus_site.accounts.models import User
 
 LINK_VOUCHES_SECONDS = 3600
 """For this long after a link was opened, a forgotten password can be replaced."""
-
-
-def _user(request: HttpRequest) -> User:
-    return cast(User, request.user)
 
 
 def _by_link(request: HttpRequest) -> bool:
@@ -59,7 +55,7 @@ def sign_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
 def _account_page(
     request: HttpRequest, form: CredentialsForm | None = None, new_token: str = ""
 ) -> HttpResponse:
-    user = _user(request)
+    user = user_of(request)
     context = {
         "form": form or CredentialsForm(user=user, by_link=_by_link(request)),
         "used": storage_used(user),
@@ -78,7 +74,7 @@ def _account_page(
 def account(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return _account_page(request)
-    user = _user(request)
+    user = user_of(request)
     form = CredentialsForm(request.POST, user=user, by_link=_by_link(request))
     if not form.is_valid():
         return _account_page(request, form)
@@ -95,7 +91,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @login_required
 @rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def delete_account(request: HttpRequest) -> HttpResponse:
-    user = _user(request)
+    user = user_of(request)
     form = DeleteAccountForm(request.POST or None, user=user, by_link=_by_link(request))
     if not form.is_valid():
         return render(request, "accounts/delete.html", {"form": form})
@@ -109,13 +105,13 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 @login_required
 @never_cache
 def create_token(request: HttpRequest) -> HttpResponse:
-    return _account_page(request, new_token=services.token_create(user=_user(request)))
+    return _account_page(request, new_token=services.token_create(user=user_of(request)))
 
 
 @require_POST
 @login_required
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    get_object_or_404(_user(request).tokens, pk=token_id).delete()
+    get_object_or_404(user_of(request).tokens, pk=token_id).delete()
     messages.success(request, _("The token no longer works."))
     return redirect("account")
 
@@ -136,7 +132,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 @require_POST
 @login_required
 def export(request: HttpRequest) -> StreamingHttpResponse:
-    chunks = account_zip(_user(request), origin=site_origin(request), language=reader_language())
+    chunks = account_zip(user_of(request), origin=site_origin(request), language=reader_language())
     return zip_response(chunks, f"venus-{timezone.now():%F}.zip")
 
 

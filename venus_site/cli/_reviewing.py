@@ -16,9 +16,9 @@ from venus.errors import UnreadablePhoto
 from venus.events import Event, StageStarted
 from venus.genres import genre_named
 from venus.imaging import Picture, prepare
+from venus.imaging.folders import photo_paths
 from venus.learning import Taste
 from venus.verdict import Verdict
-from venus_site.cli._files import photo_paths
 from venus_site.cli._report import report, verdict_data
 from venus_site.config import load_config
 from venus_site.jury import build_engine

@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from venus.errors import UnreadablePhoto
-from venus_site.cli._files import photo_paths
 
 
 @click.command()
@@ -26,6 +25,7 @@ from venus_site.cli._files import photo_paths
 def inspect(photos: tuple[Path, ...], as_json: bool, preview: Path | None) -> None:
     """Show what Venus reads from photos or folders of them."""
     from venus.imaging import DISPLAY_EDGE, encode_jpeg, open_photo
+    from venus.imaging.folders import photo_paths
 
     paths = photo_paths(photos)
     if preview:

@@ -24,6 +24,7 @@ from evaluations.editors.turn_form import TurnForm
 from evaluations.editors.views import screen
 from evaluations.editors.views.access import is_open, item_for, with_open_item
 from evaluations.editors.views.queue import onward
+from evaluations.web import refusals_shown
 from uploads.services import rendition_response
 from venus.errors import VenusError
 
@@ -211,10 +212,8 @@ def _done(form: Form, act: Callable[[], object]) -> bool:
 
 
 def _stay(request: Any, item: QueueItem, act: Callable[..., None]) -> HttpResponse:
-    try:
+    with refusals_shown(request):
         act(item=item, editor=request.user)
-    except VenusError as error:
-        messages.error(request, said(error.message))
     return redirect(item)
 
 

@@ -11,10 +11,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from evaluations.editors.forms import FilterForm, genre_choices
+from evaluations.editors.forms import FilterForm
 from evaluations.editors.models import Act, QueueItem, Reason
 from evaluations.editors.selectors import next_item, queue_of
 from evaluations.editors.views.access import editors_only
+from evaluations.web import genre_choices
 
 PAGE_SIZE = 48
 

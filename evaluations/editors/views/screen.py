@@ -12,11 +12,12 @@ from evaluations.display.report import Report
 from evaluations.display.timeline import Moment, timeline
 from evaluations.editors.changes import scores_of
 from evaluations.editors.forcing import targets_of
-from evaluations.editors.forms import DecisionForm, genre_choices
+from evaluations.editors.forms import DecisionForm
 from evaluations.editors.models import Act, QueueItem
 from evaluations.editors.selectors import blind_score, genre_of, next_item, stamp_of, turns_of
 from evaluations.editors.turn_form import is_editable
 from evaluations.editors.views.queue import filtered_queue
+from evaluations.web import genre_choices
 from venus.brief import Brief
 from venus.flows.standing import standing
 from venus.genres import GENRES

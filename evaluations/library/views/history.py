@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Max, QuerySet
@@ -11,13 +9,13 @@ from django.views.decorators.http import require_safe
 from evaluations.library import selectors
 from evaluations.library.forms import FilterForm, SelectionForm
 from evaluations.library.models import Card
+from evaluations.web import user_of
 
 PAGE_SIZE = 48
 
 
 def own_cards(request: HttpRequest) -> QuerySet[Card]:
-    user: Any = request.user
-    return selectors.cards_of(user.pk)
+    return selectors.cards_of(user_of(request).pk)
 
 
 def found_by(request: HttpRequest, form: FilterForm) -> tuple[QuerySet[Card], Card | None]:
@@ -70,8 +68,7 @@ def captions(request: HttpRequest) -> HttpResponse:
 
 
 def _tiles(request: HttpRequest, ids: list[int]) -> list[Card]:
-    user: Any = request.user
-    return selectors.with_reviews(user.pk, ids)
+    return selectors.with_reviews(user_of(request).pk, ids)
 
 
 def _running(cards: list[Card]) -> list[int]:

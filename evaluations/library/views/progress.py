@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from evaluations.learning.selectors import recent_traits
 from evaluations.library import trends
 from evaluations.library.models import Card
+from evaluations.web import user_of
 from venus.learning.habits import Habit, habits_in
 
 EXAMPLES = 4
@@ -17,7 +18,7 @@ RETAKES = 6
 @require_safe
 @login_required
 def progress(request: HttpRequest) -> HttpResponse:
-    user: Any = request.user
+    user = user_of(request)
     juries = trends.juries_of(user.pk)
     jury = _chosen(juries, request.GET.get("jury"))
     points = trends.points_of(user.pk, jury.key) if jury else []

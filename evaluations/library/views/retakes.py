@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +9,7 @@ from evaluations.display.labels import reader_language, said
 from evaluations.forms import ReviewForm
 from evaluations.library import retakes
 from evaluations.library.views.history import own_cards
+from evaluations.web import refusals_shown
 from venus.errors import Refused
 from venus.text import Phrase
 
@@ -41,10 +41,8 @@ def retake(request: HttpRequest, review_id: UUID) -> HttpResponse:
 def link(request: HttpRequest, review_id: UUID, earlier_id: UUID) -> HttpResponse:
     card = get_object_or_404(own_cards(request), review=review_id)
     earlier = get_object_or_404(own_cards(request), review=earlier_id)
-    try:
+    with refusals_shown(request):
         retakes.retake_link(card=card, earlier=earlier)
-    except Refused as refusal:
-        messages.error(request, said(refusal.message))
     return redirect(f"{card.review.get_absolute_url()}#retake")
 
 

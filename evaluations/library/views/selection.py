@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from tempfile import TemporaryFile
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,20 +12,19 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from evaluations import services
-from evaluations.display.labels import reader_language, said
 from evaluations.library import exports
-from evaluations.library.downloads import file_chunks, site_origin, zip_response
+from evaluations.library.downloads import sheet_response, stars_response
 from evaluations.library.forms import FilterForm, SelectionForm, StarsForm
 from evaluations.library.models import Card
 from evaluations.library.selectors import with_reviews
 from evaluations.library.views.history import found_by, own_cards
 from evaluations.models import Review
+from evaluations.web import refusals_shown, site_origin
 from uploads.models import Photo
 from uploads.services import photo_delete
 from venus.errors import Refused
@@ -71,14 +70,12 @@ def selection(request: HttpRequest) -> HttpResponseBase:
         cards = found_by(request, FilterForm(request.GET))[0].filter(pk__lte=through)
     else:
         cards = own_cards(request).filter(pk__in=form.cleaned_data["cards"]).order_by("-pk")
-    try:
+    with refusals_shown(request):
         if not cards.exists():
             raise Refused(Phrase("Select some reviews first."))
-        response = act(Selection(request, form, cards))
-    except Refused as refusal:
-        messages.error(request, said(refusal.message))
-        response = None
-    return response or redirect(_history(request))
+        if response := act(Selection(request, form, cards)):
+            return response
+    return redirect(_history(request))
 
 
 def _history(request: HttpRequest) -> str:
@@ -86,11 +83,8 @@ def _history(request: HttpRequest) -> str:
 
 
 def _sheet(chosen: Selection) -> HttpResponse:
-    return HttpResponse(
-        exports.selection_sheet(chosen.cards, site_origin(chosen.request)),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, "venus-reviews.csv")},
-    )
+    sheet = exports.selection_sheet(chosen.cards, site_origin(chosen.request))
+    return sheet_response(sheet, "venus-reviews.csv")
 
 
 def _stars(chosen: Selection) -> HttpResponseBase:
@@ -102,9 +96,8 @@ def _stars(chosen: Selection) -> HttpResponseBase:
     form = StarsForm(posted if "program" in posted else None, label_suffix="")
     if not form.is_valid():
         return chosen.ask("library/stars.html", form=form, count=count)
-    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
-    exports.stars_zip(chosen.cards, file, language=reader_language(), **form.cleaned_data)
-    return zip_response(file_chunks(file), "venus-stars.zip")
+    write = partial(exports.stars_zip, chosen.cards)
+    return stars_response("venus-stars.zip", write, **form.cleaned_data)
 
 
 def _again(chosen: Selection) -> HttpResponse:

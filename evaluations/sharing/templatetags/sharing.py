@@ -6,7 +6,7 @@ from evaluations.models import Review
 from evaluations.sharing.forms import ShareForm
 from evaluations.sharing.public import showing_of
 from evaluations.sharing.selectors import live_shares
-from evaluations.sharing.views import origin_of
+from evaluations.web import site_origin
 
 register = template.Library()
 
@@ -19,7 +19,7 @@ def sharing_of(context: template.Context, review: Review) -> dict[str, Any] | No
     request = context.get("request")  # None where the socket renders the page.
     return {
         "share": share,
-        "link": share.site(origin_of(request) if request else "") + share.get_absolute_url(),
+        "link": (site_origin(request) if request else share.site) + share.get_absolute_url(),
         "form": ShareForm(share=share),
         "withheld": showing_of(share).withheld,
     }

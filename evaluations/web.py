@@ -1,0 +1,44 @@
+"""What the views of every area share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from evaluations.display.labels import genre_label, said
+from evaluations.models import Review
+from evaluations.selectors import reviews_owned_by
+from venus.errors import VenusError
+from venus.genres import GENRES
+
+
+def user_of(request: HttpRequest) -> Any:
+    """Signed in, behind `login_required`."""
+    return request.user
+
+
+def own_review(request: HttpRequest, review_id: UUID, **which: str) -> Review:
+    """With `batch=""`, a contest's entry is not found: it is in the hands of its contest."""
+    return get_object_or_404(reviews_owned_by(user_of(request).pk), pk=review_id, **which)
+
+
+@contextmanager
+def refusals_shown(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except VenusError as error:
+        messages.error(request, said(error.message))
+
+
+def site_origin(request: HttpRequest) -> str:
+    """What goes before a path, in a link that is read elsewhere."""
+    return settings.VENUS.public_url or request.build_absolute_uri("/").rstrip("/")
+
+
+def genre_choices(blank: Any) -> list[tuple[str, Any]]:
+    return [("", blank), *((key, genre_label(key)) for key in GENRES)]
