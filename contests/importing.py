@@ -10,7 +10,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.db import connection, transaction
 from PIL import Image
 
@@ -18,7 +17,6 @@ from contests.models import MAX_ENTRIES, Contest, SheetRow
 from contests.record import act_record, contest_lock_open
 from uploads.models import Photo
 from uploads.services import photo_from_bytes, rendition_bytes
-from uploads.services.quota import check_room
 from venus.errors import Refused, UnreadablePhoto
 from venus.imaging.folders import photos_in
 from venus.imaging.limits import check_bytes
@@ -107,9 +105,6 @@ def folder_import(*, contest: Contest, files: Mapping[str, Path]) -> Iterator[st
             return photo_from_bytes(owner=organizer, data=data, name=name)
         except UnreadablePhoto as error:
             return error.message
-        except Refused:
-            _check_quota(organizer, len(data))
-            raise
         finally:
             connection.close()
 
@@ -137,19 +132,6 @@ def _read(path: Path) -> bytes:
         raise UnreadablePhoto(
             Phrase("This file cannot be read: {cause}.", cause=error.strerror or str(error))
         ) from error
-
-
-def _check_quota(organizer: Any, size: int) -> None:
-    """The site's own refusal speaks of its pages, which is no help at a terminal."""
-    try:
-        check_room(organizer, size)
-    except Refused as error:
-        message = Phrase(
-            "Venus keeps a copy of each entry, and these do not fit in {quota:g} GB. "
-            "Set VENUS_QUOTA higher and run this again: it goes on where it stopped.",
-            quota=settings.PHOTO_QUOTA / 1e9,
-        )
-        raise Refused(message) from error
 
 
 def _changed(contest: Contest) -> None:

@@ -165,6 +165,7 @@ class Judging:
                 photos=[item.photo],
                 depth="panel",
                 brief=contest.brief,
+                language=contest.language,
                 batch=contest.batch,
             ).review
         return review_start(
@@ -172,6 +173,7 @@ class Judging:
             photos=[photo for photo in (item.upper.photo, item.lower.photo) if photo],
             group="compare",
             note=contest.brief.words[:MAX_NOTE],
+            language=contest.language,
             batch=contest.batch,
         ).review
 

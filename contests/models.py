@@ -51,6 +51,8 @@ class Contest(models.Model):
     name = models.CharField(_("Name"), max_length=200)
     source = models.CharField(max_length=64, blank=True, db_index=True)
     """Stands for the folder that `venus contest` made it from."""
+    language = models.CharField(max_length=16, default="en")
+    """The one that models write its feedback in."""
     created_at = models.DateTimeField(default=timezone.now)
 
     brief_data = models.JSONField()

@@ -1,6 +1,7 @@
 """What an organizer does to a contest. The pages and the command both come here."""
 
 import hashlib
+from functools import partial
 from typing import Any
 
 from asgiref.sync import async_to_sync
@@ -18,18 +19,24 @@ from evaluations.models import Review
 from evaluations.services import review_cancel, review_delete
 from evaluations.spending import cost_counted, spending_check, spending_record
 from evaluations.states import OPEN
+from evaluations.workers.gate import line
 from uploads.models import Photo
 from uploads.services import photo_delete
 from venus.brief import Brief
 from venus.errors import Refused
+from venus.jurors.gate import calls_through
 from venus.text import Phrase
 from venus.transcript import Transcript
 
 
 @transaction.atomic
-def contest_create(*, by: Any, name: str, source: str = "") -> Contest:
+def contest_create(*, by: Any, name: str, source: str = "", language: str = "en") -> Contest:
     contest = Contest.objects.create(
-        organizer=by, name=name, source=source, brief_data=Brief.form_for("").stored()
+        organizer=by,
+        name=name,
+        source=source,
+        language=language,
+        brief_data=Brief.form_for("").stored(),
     )
     contest.editors.create(user=by)
     act_record(contest, by, Phrase("Made the contest."))
@@ -37,13 +44,16 @@ def contest_create(*, by: Any, name: str, source: str = "") -> Contest:
 
 
 def brief_draft(*, words: str, by: Any, language: str = "en") -> Brief:
-    """It may take a model half a minute, and counts toward the site's daily caps."""
+    """It may take a model half a minute, and keeps to the site's caps and endpoint limits."""
     with transaction.atomic():
         spending_check(user_id=by.pk, count_open=False)
     transcript, draft = Transcript(), async_to_sync(settings.VENUS_ENGINE.draft_brief)
-    brief: Brief = draft(words, language=language, transcript=transcript)
-    for entry in transcript.entries:
-        spending_record(user_id=by.pk, cost=cost_counted(entry.usage))
+    try:
+        with calls_through(partial(line.place, batch=False)):
+            brief: Brief = draft(words, language=language, transcript=transcript)
+    finally:
+        for entry in transcript.entries:
+            spending_record(user_id=by.pk, cost=cost_counted(entry.usage))
     return brief
 
 
@@ -75,7 +85,7 @@ def brief_adopt(*, contest: Contest, given: Brief | str, by: Any) -> None:
     if source == contest.brief_source:
         brief = contest.brief
     elif isinstance(given, str):
-        brief = brief_draft(words=given, by=by)
+        brief = brief_draft(words=given, by=by, language=contest.language)
         if given and settings.VENUS_ENGINE.uses_models and brief == Brief.form_for(given):
             source = ""  # The model failed, and may not next time.
     else:

@@ -125,9 +125,9 @@ class Config(BaseSettings):
     allowed_hosts: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_comma_separated)] = ()
     """More host names to answer to, with commas between."""
     open_signup: bool = False
-    """Lets anyone make an account."""
+    """Lets anyone make an account. With a model, it needs `VENUS_DAILY_CAP`."""
     quota: Annotated[ByteSize, BeforeValidator(_with_unit)] = Field(default="20GB")  # type: ignore[assignment]
-    """How much each user may store, counted in original files."""
+    """How much each user may store, counted in original files. The owner has no limit."""
     secret_key: Annotated[SecretStr, Field(min_length=50)] | None = None
     """Signs sessions. It is made on first run; set it when several machines serve one site."""
     mail_url: MailUrl | None = Field(default=None, repr=False)
@@ -183,6 +183,14 @@ class Config(BaseSettings):
                         missing=", ".join(missing),
                     )
                 )
+        pays = self.provider != "builtin" or self.jury_file
+        if self.open_signup and pays and self.daily_cap is None:
+            raise Misconfigured(
+                Phrase(
+                    "With VENUS_OPEN_SIGNUP, strangers spend your money on the model. "
+                    "Set VENUS_DAILY_CAP to the most dollars a day."
+                )
+            )
         return self
 
 

@@ -3,9 +3,20 @@
 from functools import cached_property
 
 from rich.console import Console
-from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
+from rich.progress import BarColumn, DownloadColumn, Progress, ProgressColumn, TimeRemainingColumn
 
 errors = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def progress_bar(*columns: ProgressColumn) -> Progress:
+    """It leaves no trace, and shows only on a terminal."""
+    return Progress(
+        *columns,
+        console=errors,
+        transient=True,
+        redirect_stdout=False,
+        disable=not errors.is_terminal,
+    )
 
 
 class DownloadBar:
@@ -14,15 +25,7 @@ class DownloadBar:
     @cached_property
     def _progress(self) -> Progress:
         errors.print("Downloading the built-in judge's weights. This happens once.")
-        progress = Progress(
-            BarColumn(),
-            DownloadColumn(),
-            TimeRemainingColumn(),
-            console=errors,
-            transient=True,
-            redirect_stdout=False,
-            disable=not errors.is_terminal,
-        )
+        progress = progress_bar(BarColumn(), DownloadColumn(), TimeRemainingColumn())
         progress.add_task("weights")
         progress.start()
         return progress

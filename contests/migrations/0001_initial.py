@@ -31,6 +31,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=200, verbose_name="Name")),
                 ("source", models.CharField(blank=True, db_index=True, max_length=64)),
+                ("language", models.CharField(default="en", max_length=16)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("brief_data", models.JSONField()),
                 ("brief_source", models.CharField(blank=True, max_length=64)),

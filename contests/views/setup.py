@@ -36,7 +36,9 @@ def contests(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     form = NameForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        contest = services.contest_create(by=user, name=form.cleaned_data["name"])
+        contest = services.contest_create(
+            by=user, name=form.cleaned_data["name"], language=reader_language()
+        )
         return redirect("contest-brief", contest.pk)
     seated = Contest.objects.filter(editors__user=user).values("pk")
     found = Contest.objects.filter(Q(organizer=user) | Q(pk__in=seated))

@@ -31,6 +31,10 @@ class ShareForm(forms.ModelForm[Share]):
             }
             self.fields["expires_at"].choices = {"keep": when} | LIFETIMES  # type: ignore[attr-defined]
 
+    def clean_words(self) -> str:
+        """`reveal` is the button under the words that were held back."""
+        return Share.Words.ALL if "reveal" in self.data else str(self.cleaned_data["words"])
+
     def clean_expires_at(self) -> datetime | None:
         match self.cleaned_data["expires_at"]:
             case "keep":

@@ -18,7 +18,7 @@ class Share(models.Model):
     """A link to a review. To stop sharing is to delete it, so no link ever works again."""
 
     class Words(models.TextChoices):
-        SCREENED = "screened", _("Leave out what echoes my private words")
+        SCREENED = "screened", _("Only if they cannot reveal my private words")
         ALL = "all", _("Show them all")
         NONE = "none", _("Show scores only")
 

@@ -1,8 +1,6 @@
 """All that a visitor may learn of a review. Page, card and poster are made from this alone."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -40,6 +38,8 @@ class Showing:
     appealed: bool
     withheld: list[str]
     """The sentences that were left out, for the owner to see."""
+    confided: bool
+    """They were left out because their writer had read the owner's private words."""
 
     @property
     def result(self) -> str:
@@ -62,8 +62,9 @@ def showing_of(share: Share) -> Showing:
     assert review.version
     verdict = review.version.verdict
     cameras = [Metadata.model_validate(photo.metadata) for photo in review.photos]
+    confided = share.words == Share.Words.SCREENED and _confided(review, verdict)
     screen = Screen(
-        confided=_confided(review, verdict) if share.words == Share.Words.SCREENED else (),
+        confided=confided,
         quotable=_quotable(review, verdict),
         cameras=() if share.camera else cameras,
     )
@@ -88,6 +89,7 @@ def showing_of(share: Share) -> Showing:
         briefed=verdict.brief is not None,
         appealed=verdict.appeal is not None,
         withheld=screen.withheld,
+        confided=confided,
     )
 
 
@@ -132,11 +134,10 @@ def _is_habit(text: str) -> bool:
     return isinstance(text, Phrase) and text.values.keys() >= {"count", "photos"}
 
 
-def _confided(review: Review, verdict: Verdict) -> list[str]:
-    """What the photographer told the jury."""
-    grounds = verdict.appeal.grounds if verdict.appeal else ""
+def _confided(review: Review, verdict: Verdict) -> bool:
+    """Whether the photographer told the jury anything."""
     brief = review.brief["words"] if review.brief else review.brief_words
-    return [review.note, brief, grounds, *_strings(review.context)]
+    return bool(review.note or brief or verdict.appeal or review.context)
 
 
 def _quotable(review: Review, verdict: Verdict) -> list[str]:
@@ -148,14 +149,6 @@ def _quotable(review: Review, verdict: Verdict) -> list[str]:
         *(act.reason for act in remarks),
         *(mark.criterion.description for mark in criteria),
     ]
-
-
-def _strings(data: Any) -> Iterator[str]:
-    if isinstance(data, dict | list):
-        for part in data.values() if isinstance(data, dict) else data:
-            yield from _strings(part)
-    elif data is not None:
-        yield str(data)
 
 
 def _title(report: Report) -> str:

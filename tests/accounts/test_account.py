@@ -147,7 +147,8 @@ def test_the_page_shows_the_storage_used(client, ana, stranger, make_photo):
 
     page = client.get(reverse("account")).text
 
-    assert f"1 photo takes {photo.size / 1000:.3g} KB of your 20 GB." in page
+    assert f"1 photo takes {photo.size / 1000:.3g} KB." in page
+    assert "You may store 20 GB." in page
 
 
 def test_deleting_an_account_takes_its_files_and_no_others(

@@ -35,6 +35,17 @@ def test_looking_ahead_does_not_use_a_link_up(client, owner):
     assert client.get(link).status_code == 302
 
 
+@pytest.mark.parametrize(
+    "program", ["Slackbot-LinkExpanding 1.0", "facebookexternalhit/1.1", "WhatsApp/2"]
+)
+def test_a_chat_programs_preview_does_not_use_a_printed_link_up(program):
+    link, client = services.account_invite(email="ana@example.org"), Client(HTTP_USER_AGENT=program)
+
+    assert "You are invited" in client.get(link).text
+    assert get_user(client).is_anonymous
+    assert client.get(f"{link}?accept=").url == "/"
+
+
 def test_the_database_holds_no_secret(owner):
     link, token = services.link_create(user=owner), services.token_create(user=owner)
 

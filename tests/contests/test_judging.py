@@ -12,6 +12,7 @@ from contests.selectors import tally
 from evaluations.database import in_database
 from evaluations.models import Review
 from evaluations.states import OPEN
+from evaluations.workers.models import Ticket
 from tests.contests.conftest import judge, ranking, small_jpeg
 from uploads.models import Photo
 from uploads.storage import storage
@@ -237,3 +238,30 @@ def test_an_organizer_can_delete_their_account(make_contest, owner):
     account_delete(user=owner)
 
     assert (Contest.objects.count(), Photo.objects.count()) == (0, 0)
+
+
+def test_models_write_the_feedback_in_the_contests_language(make_contest, seat):
+    model, contest = seat(ScriptedProvider()), make_contest(1)
+    Contest.objects.update(language="zh-hans")
+
+    judge(contest)
+
+    assert "Simplified Chinese" in model.requests[-1].system
+
+
+def test_drafting_a_brief_takes_a_place_at_the_endpoint(transactional_db, owner, seat):
+    placed = []
+
+    class Limited(ScriptedProvider):
+        concurrency = 5
+
+        async def stream(self, request):
+            placed.append(await in_database(Ticket.objects.exclude(place=None).count))
+            async for chunk in super().stream(request):
+                yield chunk
+
+    seat(Limited())
+
+    services.brief_draft(words="Water.", by=owner)
+
+    assert placed == [1]

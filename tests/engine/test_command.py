@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -87,3 +88,11 @@ def test_an_unreachable_model_is_named_beside_a_degraded_verdict():
     assert json.loads(result.stdout)["degraded"]
     assert "degraded to the built-in judge" in result.stderr
     assert "127.0.0.1" in result.stderr
+
+
+def test_the_report_and_the_json_come_in_the_language_asked_for():
+    report = review("shoot/a.jpg", "--language", "zh-Hans").stdout
+    line = review("shoot/a.jpg", "--language", "zh-hans", "--json").stdout
+
+    assert re.findall("[A-Za-z]{3,}", report) == ["shoot", "jpg", "genre"]
+    assert not re.search("[A-Za-z]{3,}", json.loads(line)["critique"])

@@ -24,6 +24,7 @@ def seeded_site(tmp_path_factory):
             "VENUS_REVIEWS_AT_ONCE": "1",
             "VENUS_CALL_TIMEOUT": "300",
             "VENUS_OPEN_SIGNUP": "true",
+            "VENUS_DAILY_CAP": "100",
         }
         try:
             site.start()

@@ -1,11 +1,13 @@
 from io import BytesIO
 
 import pytest
+from django.urls import reverse
 from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 
 from evaluations.editors.models import Act
 from evaluations.models import Review
+from evaluations.services import review_appeal
 from evaluations.sharing.screening import Screen
 from tests.sharing.conftest import addresses_of, reword, share_of
 from tests.site_fixtures import jpeg_bytes
@@ -72,7 +74,7 @@ def test_nothing_private_is_in_any_answer(start, run, visitor, photo, owner, edi
 
     page, *pictures = (visitor.get(address) for address in addresses_of(share))
 
-    assert HARMLESS in page.text
+    assert f"{verdict.total:.1f}" in page.text
     assert [secret for secret in secrets if secret.encode() in page.serialize()] == []
     assert not page.cookies
     for picture in pictures:
@@ -84,14 +86,29 @@ def test_the_owner_sees_just_what_a_visitor_does(share, visit, visitor):
     assert visit.get(share.get_absolute_url()).text == visitor.get(share.get_absolute_url()).text
 
 
-def test_the_owner_is_told_what_was_left_out_and_may_show_it(start, run, visit, visitor):
+def test_words_written_after_reading_the_note_wait_for_the_owner(start, run, visit, visitor):
     review = run(start(note=NOTE))
-    reword(review, critique=f"{HARMLESS} Your daughter looks calm.")
+    reword(review, critique="Your child looks calm, so soon after her treatment.")
 
     assert "looks calm" not in page_of(visitor, review)
-    assert "<li>Your daughter looks calm.</li>" in visit.get(review.get_absolute_url()).text
-    assert "looks calm" in page_of(visitor, review, words="all")
-    assert HARMLESS not in page_of(visitor, review, words="none")
+    assert 'name="reveal"' in visit.get(review.get_absolute_url()).text
+
+    options = {"words": "screened", "expires_at": "never", "reveal": ""}
+    visit.post(reverse("share-change", args=[review.pk]), options)
+
+    assert "looks calm" in page_of(visitor, review)
+    assert "looks calm" not in page_of(visitor, review, words="none")
+
+
+def test_an_appeal_holds_the_words_back_again(finished, run, owner, visitor):
+    share_of(finished, words="all")
+
+    review_appeal(review=finished, by=owner, grounds=NOTE)
+    verdict = run(finished).version.verdict
+
+    assert verdict.appeal
+    assert verdict.fixes[0].text not in page_of(visitor, finished)
+    assert verdict.fixes[0].text in page_of(visitor, finished, words="all")
 
 
 def test_camera_settings_go_from_caption_prose_and_poster(finished, visitor):
@@ -136,19 +153,14 @@ def test_a_storage_fault_tells_nothing(share, visitor, photo):
 
 
 @pytest.mark.parametrize(
-    ("note", "sentence"),
+    ("lesson", "sentence"),
     [
-        (NOTE, "ZOE is well placed."),
-        (NOTE, "Clinics are seldom so bright."),
-        (NOTE, "As you mention, it was a hard day."),
-        ("I did not want to do this", "“Did not want to” shows."),
-        ("Call 0612345678", "Reach them on 0612345678!"),
-        ("Это моя дочь Анна", "Анна looks away."),
-        ("这是我女儿在医院门口", "你的女儿表情很自然。"),
+        ("Our editors prefer warm skin", "Editors prefer WARM skin!"),
+        ("肤色宜偏暖", "肤色宜偏暖一些。"),
     ],
 )
-def test_a_sentence_that_echoes_the_note_is_left_out(note, sentence):
-    screen = Screen(confided=[note], quotable=[], cameras=[])
+def test_a_sentence_that_quotes_a_lesson_is_left_out(lesson, sentence):
+    screen = Screen(confided=False, quotable=[lesson], cameras=[])
 
     assert screen(f"{HARMLESS} {sentence} 光线很柔和。") == f"{HARMLESS} 光线很柔和。"
     assert screen.withheld == [sentence]
@@ -159,12 +171,12 @@ def test_a_sentence_that_echoes_the_note_is_left_out(note, sentence):
     ["f/2.8", "F2.8", "ƒ/8", "1/250", "ISO6400", "an ISO of 800", "85mm", "2 s", "快门30"],
 )
 def test_a_sentence_with_a_setting_is_left_out(setting):
-    screen = Screen(confided=[], quotable=[], cameras=[Metadata(iso=100)])
+    screen = Screen(confided=False, quotable=[], cameras=[Metadata(iso=100)])
 
     assert screen(f"It scores 7.5 overall. With {setting} it works.") == "It scores 7.5 overall."
 
 
 def test_what_venus_itself_says_stays_whole_and_translatable():
-    ours = joined(Phrase("The clinic is at the {place}.", place=Phrase("left")), HARMLESS)
+    ours = joined(Phrase("The clinic is at the {place}.", place=Phrase("left")), Phrase("So."))
 
-    assert Screen(confided=[NOTE], quotable=[], cameras=[])(ours) is ours
+    assert Screen(confided=True, quotable=[], cameras=[])(ours) is ours

@@ -60,6 +60,7 @@ def test_the_environment_wins_and_an_empty_value_is_unset(env_file, monkeypatch)
         ("VENUS_PUBLIC_URL=https://example.org/hunter2", "VENUS_PUBLIC_URL"),
         ("VENUS_DATABASE_URL=mysql://me:hunter2@db/venus", "VENUS_DATABASE_URL"),
         ("VENUS_SECRET_KEY=hunter2", "VENUS_SECRET_KEY"),
+        ("VENUS_OPEN_SIGNUP=true\nVENUS_PROVIDER=openai", "VENUS_DAILY_CAP"),
         ("VENUS_S3_BUCKET=photos", "VENUS_S3_ACCESS_KEY_ID"),
         ("VENUS_S3_ENDPOINT_URL=http://127.0.0.1:9000", "VENUS_S3_BUCKET"),
         ("VENUS_MAIL_URL=smtp://me:hunter2@mail", "VENUS_PUBLIC_URL"),

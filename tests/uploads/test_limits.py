@@ -134,3 +134,10 @@ def test_any_name_can_be_stored(name):
 
     assert 0 < len(cleaned) <= NAME_LENGTH
     assert not set(cleaned.encode()) & set(b"\0\r\n/\\")
+
+
+def test_the_quota_spares_whoever_runs_the_site(settings, owner, make_photo):
+    settings.PHOTO_QUOTA = 1
+    owner.is_superuser = True
+
+    assert make_photo(owner).size > 1

@@ -15,9 +15,16 @@ def lock_account(owner: Any) -> None:
         raise Refused(_("This account has been deleted."))
 
 
+def quota_of(owner: Any) -> int | None:
+    """None for those who run the site: the disk is theirs, and `venus contest` fills it."""
+    return None if owner.is_superuser else int(settings.PHOTO_QUOTA)
+
+
 def check_room(owner: Any, size: int, *, on_the_way: int = 0) -> None:
+    if (quota := quota_of(owner)) is None:
+        return
     used = storage_used(owner) + on_the_way
-    if used + size > settings.PHOTO_QUOTA:
+    if used + size > quota:
         raise Refused(
             _(
                 "There is no room for %(size)s more: your photos and unfinished uploads take "
@@ -26,6 +33,6 @@ def check_room(owner: Any, size: int, *, on_the_way: int = 0) -> None:
             % {
                 "size": byte_size(size),
                 "used": byte_size(used),
-                "quota": byte_size(settings.PHOTO_QUOTA),
+                "quota": byte_size(quota),
             }
         )

@@ -1,7 +1,9 @@
+import asyncio
+import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from venus.imaging.jpeg import MODEL_EDGE, encode_jpeg
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from venus.imaging.measurements import Measurements
+
+DECODES_AT_ONCE = 2
 
 
 @dataclass(kw_only=True)
@@ -59,3 +63,14 @@ def prepare(source: Source | PhotoFile) -> Picture:
             jpeg=jpeg.result(),
             original=partial(open_photo, photo.source),
         )
+
+
+async def prepare_async(source: Source) -> Picture:
+    """`prepare`, for few photos at a time in the whole process: each may take a gigabyte."""
+    return await asyncio.wrap_future(_decoders(os.getpid()).submit(prepare, source))
+
+
+@cache
+def _decoders(pid: int) -> ThreadPoolExecutor:
+    """A forked process has none of its parent's threads."""
+    return ThreadPoolExecutor(DECODES_AT_ONCE, thread_name_prefix="prepare")

@@ -1,3 +1,4 @@
+import re
 import time
 from typing import cast
 from urllib.parse import urlsplit
@@ -19,6 +20,7 @@ from evaluations.display.labels import reader_language
 from evaluations.library.downloads import zip_response
 from evaluations.web import site_origin, user_of
 from uploads.selectors import storage_used
+from uploads.services.quota import quota_of
 from venus.errors import Refused
 from venus_site.accounts import services
 from venus_site.accounts.access import admin_page, superuser_required
@@ -27,6 +29,8 @@ from venus_site.accounts.forms import CredentialsForm, DeleteAccountForm, Invita
 
 LINK_VOUCHES_SECONDS = 3600
 """For this long after a link was opened, a forgotten password can be replaced."""
+_PREVIEWER = re.compile("bot|externalhit|preview|whatsapp", re.IGNORECASE)
+"""As Slack, Discord, Telegram, iMessage, Teams, Signal and WhatsApp name themselves."""
 
 
 def _by_link(request: HttpRequest) -> bool:
@@ -40,7 +44,8 @@ def sign_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
     if "prefetch" in request.headers.get("Sec-Purpose", ""):
         return HttpResponse(status=503)
     # Chat and mail programs open a link to preview it, but press no button.
-    if "invited" in request.GET:
+    previewed = _PREVIEWER.search(request.headers.get("User-Agent", ""))
+    if "invited" in request.GET or (previewed and "accept" not in request.GET):
         return render(request, "accounts/invitation.html")
     user = services.link_redeem(secret=secret)
     if user is None:
@@ -59,7 +64,7 @@ def _account_page(
     context = {
         "form": form or CredentialsForm(user=user, by_link=_by_link(request)),
         "used": storage_used(user),
-        "quota": settings.PHOTO_QUOTA,
+        "quota": quota_of(user),
         "photo_count": user.photos.count(),
         "tokens": user.tokens.order_by("created_at"),
         "new_token": new_token,

@@ -11,22 +11,21 @@ from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
-from rich.progress import Progress
 
 from venus.case import Case
 from venus.errors import Refused, UnreadablePhoto
-from venus.imaging import Picture, prepare
+from venus.imaging.picture import DECODES_AT_ONCE, prepare_async
 from venus.learning.evidence import Evidence, Reading
 from venus.record import Record
 from venus.text import Phrase
 from venus.transcript import Incident, Transcript, Turn
 from venus.verdict import Verdict
-from venus_site.cli._reviewing import DECODES_AT_ONCE, REVIEWS_AT_ONCE
+from venus_site.cli._reviewing import REVIEWS_AT_ONCE
 from venus_site.cli._scores import Scored
 from venus_site.config import load_config
 from venus_site.data_folder import open_data_folder
 from venus_site.jury import build_engine
-from venus_site.terminal import errors
+from venus_site.terminal import errors, progress_bar
 
 GIVE_UP_AFTER = 10
 """Reviews in a row that a model failed."""
@@ -90,7 +89,6 @@ class KeptReviews:
         open_data_folder(config.data_dir)
         self._folder = config.data_dir / "bench"
         self._folder.mkdir(exist_ok=True)
-        self._decodes = asyncio.Semaphore(DECODES_AT_ONCE)
         self._failures = self._reused = 0
 
     def run(self, jobs: Sequence[Job]) -> dict[Job, Finished]:
@@ -107,7 +105,7 @@ class KeptReviews:
         # First, since the fingerprint says whether the image model could be loaded.
         await self.engine.warm()
         waiting, finished = iter(jobs), {}
-        progress = Progress(console=errors, transient=True, disable=not errors.is_terminal)
+        progress = progress_bar()
         bar = progress.add_task("Reviewing", total=len(jobs))
 
         async def work() -> None:
@@ -137,7 +135,7 @@ class KeptReviews:
             return transcript.finished
         names = ", ".join(photo.name for photo in job.photos)
         try:
-            pictures = tuple([await self._prepare(photo) for photo in job.photos])
+            pictures = tuple([await prepare_async(photo.path) for photo in job.photos])
         except UnreadablePhoto as error:
             errors.print(f"{names}: {error.message}")
             return None
@@ -157,10 +155,6 @@ class KeptReviews:
         )
         transcript.keep(finished)
         return finished
-
-    async def _prepare(self, photo: Scored) -> Picture:
-        async with self._decodes:
-            return await asyncio.to_thread(prepare, photo.path)
 
     def _failed(self, names: str, verdict: Verdict) -> None:
         """The built-in judge's stand-in verdict must not pass for the model's."""

@@ -11,6 +11,11 @@ depth_option = click.option(
     default="standard",
     help="quick: one juror, for culling. panel: separate Reviewers. auto: deeper while in doubt.",
 )
+language_option = click.option(
+    "--language",
+    type=click.Choice(["en", "zh-hans"], case_sensitive=False),
+    help="Of what the jury writes. By default, English.",
+)
 
 
 def check_output(path: Path, *, not_over: Path) -> None:

@@ -9,23 +9,23 @@ from typing import Any
 
 import click
 from rich.console import Console, Group
-from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn
+from rich.progress import BarColumn, SpinnerColumn, TaskProgressColumn, TextColumn
 
 from venus.case import Case, check_request
 from venus.errors import UnreadablePhoto
 from venus.events import Event, StageStarted
 from venus.genres import genre_named
-from venus.imaging import Picture, prepare
+from venus.imaging import Picture
 from venus.imaging.folders import photo_paths
+from venus.imaging.picture import prepare_async
 from venus.learning import Taste
 from venus.verdict import Verdict
-from venus_site.cli._report import report, verdict_data
+from venus_site.cli._report import Report, verdict_data
 from venus_site.config import load_config
 from venus_site.jury import build_engine
-from venus_site.terminal import errors
+from venus_site.terminal import errors, progress_bar
 
 REVIEWS_AT_ONCE = 6
-DECODES_AT_ONCE = 2
 
 _STAGES = {
     "genre": "Finding the genre",
@@ -42,13 +42,14 @@ def review_files(arguments: Sequence[Path], *, as_json: bool, **options: Any) ->
     paths = photo_paths(arguments)
     options["genre"] = options["genre"] and genre_named(options["genre"]).key
     options["taste"] = options["taste"] and Taste.load(options["taste"])
+    options["language"] = options["language"] or "en"
     batches = [paths] if options["group"] else [[path] for path in paths]
     check_request(
         photos=len(batches[0]),
         genre=options["genre"],
         group=options["group"],
         note=options["note"],
-        language="en",
+        language=options["language"],
     )
     return asyncio.run(_Run(batches, options, as_json).all())
 
@@ -57,19 +58,10 @@ class _Run:
     def __init__(self, batches: list[list[Path]], options: dict[str, Any], as_json: bool) -> None:
         self.batches, self.options, self.as_json = batches, options, as_json
         self.engine = build_engine(load_config())
-        self.decodes = asyncio.Semaphore(DECODES_AT_ONCE)
         self.out = Console(highlight=False)
         self.out.width = min(self.out.width, 100)
-        self.progress = Progress(
-            SpinnerColumn(),
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            TaskProgressColumn(),
-            console=errors,
-            transient=True,
-            redirect_stdout=False,
-            disable=not errors.is_terminal,
-        )
+        stage = TextColumn("{task.description}", markup=False)
+        self.progress = progress_bar(SpinnerColumn(), stage, BarColumn(), TaskProgressColumn())
         self.bar = self.progress.add_task("Starting", total=len(batches) if batches[1:] else None)
 
     async def all(self) -> bool:
@@ -109,8 +101,7 @@ class _Run:
 
     async def _prepare(self, path: Path) -> Picture | None:
         try:
-            async with self.decodes:
-                return await asyncio.to_thread(prepare, path)
+            return await prepare_async(path)
         except UnreadablePhoto as error:
             errors.print(f"{click.format_filename(path)}: {error.message}")
             return None
@@ -125,10 +116,11 @@ class _Run:
             )
         # The bar would overwrite a report that shares its terminal.
         self.progress.stop()
+        language = self.options["language"]
         if self.as_json:
-            click.echo(json.dumps(verdict_data(verdict, files)))
+            click.echo(json.dumps(verdict_data(verdict, files, language)))
         else:
-            self.out.print(Group(*report(verdict, files)))
+            self.out.print(Group(*Report(verdict, files, language).parts()))
         self.progress.start()
 
     def _on_event(self, event: Event) -> None:

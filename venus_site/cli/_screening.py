@@ -28,7 +28,7 @@ from venus.errors import Refused
 from venus.sheets import Row, read_sheet
 from venus.text import Phrase
 from venus_site.accounts.services import owner_account
-from venus_site.terminal import errors
+from venus_site.terminal import errors, progress_bar
 
 
 @dataclass
@@ -41,6 +41,7 @@ class Screening:
     cap: float | None
     xmp: Path | None
     xmp_for: str
+    language: str | None
 
     def run(self) -> bool:
         """Whether every file was there, and could be read and ranked."""
@@ -59,6 +60,8 @@ class Screening:
             contest = Contest.objects.filter(source=source).first() or services.contest_create(
                 by=owner, name=click.format_filename(folder.name)[:200], source=source
             )
+            contest.language = self.language or contest.language
+            contest.save(update_fields=["language"])
             if contest.is_closed:
                 errors.print("The results were finalized on the site, and are written as they are.")
             else:
@@ -115,13 +118,14 @@ class Screening:
 
     def _write(self, contest: Contest) -> None:
         try:
-            self.out.write_bytes(ranked_sheet(contest))
+            self.out.write_bytes(ranked_sheet(contest, language=contest.language))
             if self.xmp:
                 with self.xmp.open("xb") as file:
                     for problem in stars_zip(
                         contest,
                         file,
                         program="lightroom" if self.xmp_for == "lightroom" else "darktable",
+                        language=contest.language,
                     ):
                         errors.print(f"No stars for {problem}")
         except OSError as error:
@@ -151,15 +155,7 @@ async def _conduct(contest: Contest) -> None:
 
 
 def _progress() -> Progress:
-    return Progress(
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeRemainingColumn(),
-        console=errors,
-        transient=True,
-        redirect_stdout=False,
-        disable=not errors.is_terminal,
-    )
+    return progress_bar(BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
 
 
 def _may_replace(path: Path) -> bool:

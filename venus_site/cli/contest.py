@@ -3,6 +3,8 @@ from typing import Any
 
 import click
 
+from venus_site.cli._options import language_option
+
 _INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -30,6 +32,7 @@ _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
     show_default=True,
     help="The program that will read them.",
 )
+@language_option
 def contest(**options: Any) -> None:
     """Screen the contest entries in FOLDER. Run again, it goes on where it stopped."""
     from venus_site.startup import open_site

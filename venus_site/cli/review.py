@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from venus_site.cli._options import depth_option
+from venus_site.cli._options import depth_option, language_option
 
 
 @click.command()
@@ -20,6 +20,7 @@ from venus_site.cli._options import depth_option
 @click.option(
     "--taste", metavar="FILE", type=Path, help="Add a house score, from `venus calibrate`."
 )
+@language_option
 @click.option("--json", "as_json", is_flag=True, help="One line for each photo, or for the group.")
 def review(photos: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Review photos, or folders of them, with no server."""

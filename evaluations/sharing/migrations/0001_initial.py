@@ -38,7 +38,7 @@ class Migration(migrations.Migration):
                     "words",
                     models.CharField(
                         choices=[
-                            ("screened", "Leave out what echoes my private words"),
+                            ("screened", "Only if they cannot reveal my private words"),
                             ("all", "Show them all"),
                             ("none", "Show scores only"),
                         ],

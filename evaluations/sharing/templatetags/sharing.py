@@ -21,5 +21,5 @@ def sharing_of(context: template.Context, review: Review) -> dict[str, Any] | No
         "share": share,
         "link": (site_origin(request) if request else share.site) + share.get_absolute_url(),
         "form": ShareForm(share=share),
-        "withheld": showing_of(share).withheld,
+        "showing": showing_of(share),
     }
