@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import starmap
 from typing import IO
 
 from django.urls import reverse
 
-from contests.models import Contest, Status
-from contests.ranking import Standing, standings
+from contests.models import Contest, Entry, Status
+from contests.ranking import Standing, standings, with_entries
 from uploads.models import Photo
 from uploads.storage import storage
 from venus.sheets import write_sheet
@@ -31,8 +32,7 @@ _STARS = {"accept": 4, "minor_revision": 3, "major_revision": 2, "reject": REJEC
 
 
 def ranked_sheet(contest: Contest, *, language: str = "en") -> bytes:
-    def cells(standing: Standing) -> list[object]:
-        entry = standing.entry
+    def cells(standing: Standing, entry: Entry) -> list[object]:
         marks = [entry.total, entry.decision, entry.confidence]
         return [
             standing.rank,
@@ -40,10 +40,10 @@ def ranked_sheet(contest: Contest, *, language: str = "en") -> bytes:
             *(marks if standing.rank else [None] * len(marks)),
             "true" if standing.needs_editor else "false",
             entry.status,
-            say(standing.reason, language),
+            say(standing.reason(entry), language),
         ]
 
-    return write_sheet(RANKED_COLUMNS, map(cells, standings(contest)))
+    return write_sheet(RANKED_COLUMNS, starmap(cells, with_entries(standings(contest))))
 
 
 def links_sheet(contest: Contest, origin: str) -> bytes:
@@ -78,8 +78,7 @@ def stars_zip(
 
 
 def _rated(contest: Contest) -> Iterator[Rated]:
-    for standing in standings(contest):
-        entry = standing.entry
+    for standing, entry in with_entries(standings(contest)):
         if entry.status == Status.JUDGED and entry.decision and entry.photo_id:
             label: Label | None = "Green" if standing.shortlisted else None
             stars = Stars(

@@ -182,9 +182,10 @@ class Judging:
             upper__status=Status.JUDGED, lower__status=Status.JUDGED
         ).delete()
         for upper, lower in duels_wanted(self.contest):
-            outcome = Duel.Outcome.CLOSE if upper.photo_id == lower.photo_id else ""
+            photos = set(Entry.objects.filter(pk__in=[upper.pk, lower.pk]).values_list("photo"))
+            outcome = Duel.Outcome.CLOSE if len(photos) == 1 else ""
             self.contest.duels.get_or_create(
-                upper=upper, lower=lower, defaults={"outcome": outcome}
+                upper_id=upper.pk, lower_id=lower.pk, defaults={"outcome": outcome}
             )
 
     def _settle(self, review: Review) -> None:

@@ -23,6 +23,8 @@ class PhraseField(models.JSONField):
         return super().get_prep_value(dump_text(value))
 
     def from_db_value(self, value: Any, expression: Any, connection: Any) -> str:
+        if value == '""':  # As most are, in lists of thousands.
+            return ""
         return load_text(super().from_db_value(value, expression, connection) or "")
 
 
@@ -43,6 +45,10 @@ class Status(models.TextChoices):
     INELIGIBLE = "ineligible", _("Ineligible")
     UNREADABLE = "unreadable", _("Unreadable")
     MISSING = "missing", _("Missing")
+
+
+IN = (Status.PENDING, Status.JUDGED)
+"""In the running."""
 
 
 class Contest(models.Model):
@@ -192,7 +198,7 @@ class Entry(models.Model):
 
     @property
     def is_in(self) -> bool:
-        return self.status in (Status.PENDING, Status.JUDGED)
+        return self.status in IN
 
     @property
     def is_disputed(self) -> bool:

@@ -7,12 +7,14 @@ scores, so that no person's score is ever weighed against a model's.
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Avg, Count
 
-from contests.models import Contest, Duel, Entry, Score, Status
+from contests.models import IN, Contest, Duel, Entry, Score, Status
 from contests.register import name_key
 from evaluations.learning.selectors import house_scores
 from venus.text import Phrase, joined
@@ -23,9 +25,26 @@ DUELS = 4
 """At most, in each category."""
 
 
-@dataclass
+class Listed(NamedTuple):
+    """What ranking needs of an `Entry`. Whole ones would take most of a large contest's time."""
+
+    pk: UUID
+    line: int | None
+    file: str
+    entrant: str
+    category: str
+    status: str
+    ruling: str
+    total: float | None
+    technical: float
+    house_score: float | None
+    doubt: str
+    twin: UUID | None
+
+
+@dataclass(slots=True)
 class Standing:
-    entry: Entry
+    entry: Listed
     rank: int | None = None
     shortlisted: bool = False
     score: float = 0
@@ -36,14 +55,13 @@ class Standing:
     """What an editor's score would settle."""
     needs_editor: bool = False
 
-    @property
-    def reason(self) -> Phrase:
-        return joined(*self.notes, self.entry.reason, *self.doubts)
+    def reason(self, entry: Entry) -> Phrase:
+        return joined(*self.notes, entry.reason, *self.doubts)
 
 
 def standings(contest: Contest) -> list[Standing]:
     """Every entry: the ranked by category and rank, then the others in the sheet's order."""
-    everyone = {entry.pk: Standing(entry) for entry in contest.entries.order_by("position")}
+    everyone = {standing.entry.pk: standing for standing in _unranked(contest)}
     scored = Score.objects.filter(entry__contest=contest, value__isnull=False).values("entry")
     for row in scored.annotate(mean=Avg("value"), count=Count("value")):
         if standing := everyone.get(row["entry"]):
@@ -64,13 +82,22 @@ def standings(contest: Contest) -> list[Standing]:
     return ranked + [standing for standing in everyone.values() if standing.rank is None]
 
 
-def duels_wanted(contest: Contest) -> list[tuple[Entry, Entry]]:
-    everyone = [Standing(entry) for entry in contest.entries.order_by("position")]
+def duels_wanted(contest: Contest) -> list[tuple[Listed, Listed]]:
     return [
         (order[upper].entry, order[lower].entry)
-        for order in _jury_order(contest, everyone)
+        for order in _jury_order(contest, _unranked(contest))
         for upper, lower in _pairs(order, _places(contest, len(order)))
     ]
+
+
+def with_entries(some: Sequence[Standing]) -> list[tuple[Standing, Entry]]:
+    entries = Entry.objects.in_bulk([standing.entry.pk for standing in some])
+    return [(each, entries[each.entry.pk]) for each in some if each.entry.pk in entries]
+
+
+def _unranked(contest: Contest) -> list[Standing]:
+    rows = contest.entries.order_by("position").values_list(*Listed._fields)
+    return [Standing(Listed(*row)) for row in rows]
 
 
 def _jury_order(contest: Contest, everyone: list[Standing]) -> list[list[Standing]]:
@@ -79,8 +106,9 @@ def _jury_order(contest: Contest, everyone: list[Standing]) -> list[list[Standin
     if contest.is_closed:
         learned = [standing.entry.house_score for standing in ranked]
     else:
-        live = house_scores(contest.batch)
-        learned = [live.get(s.entry.review_id) if s.entry.review_id else None for s in ranked]
+        live: Mapping[Any, float] = house_scores(contest.batch)
+        reviews = dict(contest.entries.values_list("pk", "review")) if live else {}
+        learned = [live.get(reviews.get(standing.entry.pk)) for standing in ranked]
     by_taste = None not in learned
     categories = defaultdict(list)
     for standing, house_score in zip(ranked, learned, strict=True):
@@ -142,7 +170,8 @@ def _explain(standing: Standing, contest: Contest, *, has_sheet: bool) -> None:
     entry = standing.entry
     if entry.status == Status.PENDING:
         standing.notes.append(Phrase("It has not been judged yet."))
-    if entry.is_in and has_sheet and entry.line is None:
+    is_in = entry.status in IN
+    if is_in and has_sheet and entry.line is None:
         standing.notes.append(Phrase("No row of the sheet names it."))
     if entry.ruling == Entry.Ruling.ADMITTED:
         standing.notes.append(Phrase("The organizer admitted it."))
@@ -153,7 +182,7 @@ def _explain(standing: Standing, contest: Contest, *, has_sheet: bool) -> None:
             note = Phrase("Editors gave it {mean:.1f}.", mean=standing.editors_mean)
             standing.notes.append(note)
     unsettled = bool(standing.doubts) and standing.editors_count < contest.editors_per_entry
-    standing.needs_editor = unsettled or entry.is_disputed
+    standing.needs_editor = unsettled or (is_in and entry.twin is not None and not entry.ruling)
 
 
 _SHORTLISTED = Phrase("Shortlisted.")

@@ -10,7 +10,7 @@ from django.contrib.auth import get_user_model
 from django.db import transaction
 
 from contests.models import Contest, Editor, Entry, Score, Status
-from contests.ranking import Standing, standings
+from contests.ranking import Listed, Standing, standings
 from contests.record import act_record, contest_lock_open
 from contests.register import name_key
 from evaluations.learning.services import rating_record, rating_withdraw
@@ -98,7 +98,7 @@ def entry_score(*, editor: Editor, entry: Entry, value: int | None, recused: boo
         )
 
 
-def is_own(editor: Editor, entry: Entry) -> bool:
+def is_own(editor: Editor, entry: Entry | Listed) -> bool:
     """By the name that the organizer gave, or by their address anywhere in the entrant's cell."""
     entrant = name_key(entry.entrant)
     named = entrant == name_key(editor.entered_as) != ""
@@ -122,17 +122,18 @@ def cards(
     found = []
     for standing in standings(contest) if among is None else among:
         entry, score = standing.entry, own.get(standing.entry.pk)
-        if entry.status != Status.JUDGED or is_own(editor, entry) or (score and score.recused):
+        if entry.status != Status.JUDGED or (score and score.recused):
             continue
         wanted = standing.doubts or standing.shortlisted or entry.pk.int % AUDIT_ONE_IN == 0
         value = score.value if score else None
-        if everything or value or (wanted and standing.editors_count < contest.editors_per_entry):
+        wanted = wanted and standing.editors_count < contest.editors_per_entry
+        if (everything or value or wanted) and not is_own(editor, entry):
             skipped_at = score.at.timestamp() if score and value is None else 0
             shuffled = hashlib.sha256(f"{editor.pk} {entry.pk}".encode()).digest()
             found.append((skipped_at, entry.category, shuffled, _card(entry, score)))
     return [card for *_, card in sorted(found, key=lambda item: item[:3])]
 
 
-def _card(entry: Entry, score: Score | None) -> Card:
+def _card(entry: Entry | Listed, score: Score | None) -> Card:
     value = score.value if score else None
     return Card(entry.pk, entry.category, value, skipped=score is not None and value is None)

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 from contests import services
 from contests.forms import FileForm
 from contests.importing import file_add, files_remove, read_entries, sheet_set
-from contests.models import Status
+from contests.models import IN, Status
 from contests.register import contest_register
 from contests.selectors import tally
 from contests.views.access import own_contest
@@ -27,8 +27,7 @@ from venus.errors import VenusError
 
 PAGE_SIZE = 50
 
-_IN = Q(status__in=[Status.PENDING, Status.JUDGED])
-_VIEWS = {"attention": ~_IN | Q(twin__isnull=False) | ~Q(ruling=""), "all": Q()} | {
+_VIEWS = {"attention": ~Q(status__in=IN) | Q(twin__isnull=False) | ~Q(ruling=""), "all": Q()} | {
     status.value: Q(status=status) for status in Status
 }
 

@@ -22,7 +22,7 @@ def feedback(request: HttpRequest, token: str) -> HttpResponse:
     entry = get_object_or_404(Entry.objects.select_related("contest"), token=token)
     if entry.contest.phase != Phase.RELEASED:
         return _unlisted(render(request, "contests/closed.html", status=403))
-    [standing] = (each for each in standings(entry.contest) if each.entry == entry)
+    [standing] = (each for each in standings(entry.contest) if each.entry.pk == entry.pk)
     context = {
         "name": entry.contest.name,
         "title": entry.title,

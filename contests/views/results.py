@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from contests import exports, scoring, services
 from contests.forms import EditorForm, QuorumForm
 from contests.models import Contest, Status
-from contests.ranking import standings
+from contests.ranking import standings, with_entries
 from contests.views.access import own_contest, valid_or_shown
 from evaluations.display.labels import reader_language
 from evaluations.library.downloads import sheet_response, stars_response
@@ -44,7 +44,10 @@ def results(request: HttpRequest, contest_id: UUID) -> HttpResponse:
         "counts": {name: len(found) for name, found in views.items()},
         "show": show,
         "page": page,
-        "rows": [(each.entry.category, each, decisions.get(each.entry.decision)) for each in page],
+        "rows": [
+            (entry.category, each, entry, each.reason(entry), decisions.get(entry.decision))
+            for each, entry in with_entries(page)
+        ],
         "stars": StarsForm(),
     }
     return render(request, "contests/results.html", context)

@@ -1,5 +1,6 @@
 """The editors' pages. No name, title, verdict or other editor's score reaches them."""
 
+from contextlib import suppress
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
@@ -57,6 +58,7 @@ def score(request: HttpRequest, contest_id: UUID, entry_id: UUID) -> HttpRespons
         "contest": editor.contest,
         "card": scoring.card_of(editor, entry),
         "left": sum(card.score is None for card in cards),
+        "following": next((c for c in cards if c.score is None and c.id != entry.pk), None),
         "scale": scoring.SCALE,
     }
     return render(request, "contests/score.html", context)
@@ -85,6 +87,12 @@ def _take_score(request: HttpRequest, editor: Editor, entry: Entry) -> HttpRespo
             return render(request, "contests/_mark.html", {"card": scoring.card_of(editor, entry)})
     if in_grid:
         return HttpResponse(headers={"HX-Refresh": "true"})
+    # The page knew what follows, which spares ranking the whole contest once more.
+    with suppress(ValueError, Http404):
+        following = _entry(editor, UUID(request.POST.get("following", "")))
+        if not following.scores.exists():
+            args = [editor.contest_id, following.pk]
+            return redirect(reverse("contest-score", args=args, query=request.GET))
     return redirect(reverse("contest-next", args=[editor.contest_id], query=request.GET))
 
 

@@ -51,7 +51,7 @@ def test_a_duel_settles_the_cut_or_sends_it_to_editors(screened, outcome, expect
     contest = screened(9, 7.1, 7, 3)
     [(upper, lower)] = duels_wanted(contest)
 
-    Duel.objects.create(contest=contest, upper=upper, lower=lower, outcome=outcome)
+    Duel.objects.create(contest=contest, upper_id=upper.pk, lower_id=lower.pk, outcome=outcome)
 
     assert (order(contest), doubted(contest)) == (expected, doubts)
 

@@ -20,7 +20,7 @@ from contests.exports import RANKED_COLUMNS, ranked_sheet, stars_zip
 from contests.importing import folder_files, folder_import, read_entries, sheet_set
 from contests.judging import COMMAND
 from contests.models import Contest, Phase, Status
-from contests.ranking import standings
+from contests.ranking import standings, with_entries
 from contests.selectors import tally
 from evaluations.database import in_database
 from venus.brief import Brief
@@ -187,13 +187,11 @@ def _describe(brief: Brief) -> None:
 
 def _report(contest: Contest) -> bool:
     everyone = standings(contest)
-    bad = [
-        standing
-        for standing in everyone
-        if standing.entry.status in (Status.UNREADABLE, Status.MISSING) or standing.entry.degraded
-    ]
-    for standing in bad:
-        errors.print(f"{standing.entry.file or '(no file)'}: {standing.reason}")
+    # A judged entry has no rank if the model failed on it.
+    amiss = (Status.UNREADABLE, Status.MISSING, Status.JUDGED)
+    bad = [each for each in everyone if each.rank is None and each.entry.status in amiss]
+    for standing, entry in with_entries(bad):
+        errors.print(f"{entry.file or '(no file)'}: {standing.reason(entry)}")
     counts = tally(contest)
     parts = [f"{n:,} {status}" for status, n in counts.counts.items() if status != Status.PENDING]
     click.echo(f"{counts.received:,} received: {', '.join(parts)}.")
