@@ -10,9 +10,8 @@ from evaluations.database import in_database
 from evaluations.editors.routing import case_amended
 from evaluations.learning.recall import recall_for
 from evaluations.models import Review
-from uploads.models import Photo
+from uploads.models import Photo, embedding_bytes
 from uploads.services import photo_picture
-from venus.brief import Brief
 from venus.case import Case
 from venus.imaging import Picture
 
@@ -37,7 +36,7 @@ def _case(review: Review, pictures: tuple[Picture, ...]) -> Case:
         note=review.note,
         context=review.context,
         language=review.language,
-        brief=Brief.model_validate(review.brief) if review.brief else None,
+        brief=review.held_to,
         **asked,
         **recall_for(review, pictures),
     )
@@ -48,5 +47,5 @@ def embeddings_keep(photos: Sequence[Photo], pictures: Sequence[Picture]) -> Non
     """For photos that were uploaded before the image model was ready."""
     for photo, picture in zip(photos, pictures, strict=True):
         if photo.embedding is None and picture.embedding is not None:
-            embedding = picture.embedding.astype("<f4").tobytes()
+            embedding = embedding_bytes(picture.embedding)
             Photo.objects.filter(pk=photo.pk).update(embedding=embedding)

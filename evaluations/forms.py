@@ -6,16 +6,12 @@ from uuid import UUID
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from evaluations.display.labels import DEPTHS, genre_label
+from evaluations.display.labels import DEPTHS
 from evaluations.selectors import saved_briefs
+from evaluations.web import genre_choices
 from uploads.models import Photo
-from venus.genres import GENRES
 
 EACH = "each"
-
-
-def _genres() -> list[tuple[str, Any]]:
-    return [("", _("Let the jury decide")), *((key, genre_label(key)) for key in GENRES)]
 
 
 class ReviewForm(forms.Form):
@@ -32,7 +28,9 @@ class ReviewForm(forms.Form):
         required=False,
     )
     photo_notes = forms.BooleanField(label=_("Also comment on each photo"), required=False)
-    genre = forms.ChoiceField(label=_("Genre"), choices=_genres, required=False)
+    genre = forms.ChoiceField(
+        label=_("Genre"), choices=lambda: genre_choices(_("Let the jury decide")), required=False
+    )
     depth = forms.ChoiceField(choices=DEPTHS, initial="standard", required=False)
     # Its length is checked by the service: a browser's `maxlength` cuts pasted text unasked.
     note = forms.CharField(

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from evaluations.states import JUDGED, OPEN, STOPPED, State
 from uploads.models import Photo
+from venus.brief import Brief
 from venus.statements import Fix
 from venus.text import load_text
 from venus.transcript import Incident, Turn
@@ -74,6 +75,14 @@ class Review(models.Model):
     def photos(self) -> list[Photo]:
         """In order. `selectors.with_photos` fetches them for many reviews at once."""
         return [frame.photo for frame in self.frames.all()]
+
+    @property
+    def held_to(self) -> Brief | None:
+        return Brief.model_validate(self.brief) if self.brief else None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.version.verdict if self.version else None
 
     @property
     def is_open(self) -> bool:

@@ -19,8 +19,8 @@ from evaluations.signals import review_changed, review_ended
 from evaluations.spending import spending_check
 from evaluations.states import CHANGES, JUDGED, UNFINISHED, State
 from uploads.models import Photo
-from venus.brief import MAX_BRIEF, Brief
-from venus.case import Depth, Group, check_appeal, check_request
+from venus.brief import Brief
+from venus.case import Depth, Group, check_appeal, check_brief, check_request
 from venus.errors import Refused
 from venus.genres import genre_named
 from venus.text import Phrase, dump_text
@@ -57,10 +57,8 @@ def review_start(
     check_request(
         photos=len(photos), genre=genre, group=group, note=note, language=language, depth=depth
     )
-    if (brief or brief_words) and group == "compare":
-        raise Refused(Phrase("A comparison takes no brief. Review each photo against it."))
-    if len(brief_words) > MAX_BRIEF:
-        raise Refused(Phrase("A brief has at most {most:,} characters.", most=MAX_BRIEF))
+    if brief or brief_words:
+        check_brief(words=brief_words, group=group)
     if any(photo.owner_id != by.pk for photo in photos):
         raise Refused(Phrase("You can only ask for a review of your own photos."))
     if len(set(photos)) < len(photos):
@@ -114,7 +112,7 @@ def review_repeat(*, review: Review, genre: str | None = None) -> Started:
         note=review.note,
         context=review.context,
         language=review.language,
-        brief=Brief.model_validate(review.brief) if review.brief else None,
+        brief=review.held_to,
         brief_words=review.brief_words,
         fresh=genre is None,
         **asked,

@@ -1,5 +1,4 @@
 from pathlib import PurePath
-from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
 
@@ -23,7 +22,7 @@ from evaluations.display.report import Report
 from evaluations.fixes import edited_jpeg
 from evaluations.forms import EACH, ReviewForm
 from evaluations.models import Review
-from evaluations.selectors import reviews_owned_by
+from evaluations.web import own_review, refusals_shown, user_of
 from uploads.services.renditions import fault_response
 from uploads.storage import StorageFault
 from venus.errors import Refused
@@ -33,7 +32,7 @@ from venus.errors import Refused
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
     posted = request.method == "POST"
-    form = ReviewForm(request.POST if posted else None, owner_id=_user(request).pk)
+    form = ReviewForm(request.POST if posted else None, owner_id=user_of(request).pk)
     if form.is_valid():
         try:
             return _show(request, _start(request, form))
@@ -48,13 +47,13 @@ def home(request: HttpRequest) -> HttpResponse:
 @login_required
 @never_cache
 def review(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    return _page(request, _own_review(request, review_id))
+    return _page(request, own_review(request, review_id))
 
 
 @require_safe
 @login_required
 def version(request: HttpRequest, review_id: UUID, number: int) -> HttpResponse:
-    review = _own_review(request, review_id)
+    review = own_review(request, review_id)
     verdict = get_object_or_404(review.versions, number=number).verdict
     report = Report(verdict, [owner_plate(photo) for photo in review.photos])
     return render(request, "evaluations/version.html", {"review": review, "report": report})
@@ -63,7 +62,7 @@ def version(request: HttpRequest, review_id: UUID, number: int) -> HttpResponse:
 @require_safe
 @login_required
 def fix(request: HttpRequest, review_id: UUID, number: int) -> HttpResponse:
-    review = _own_review(request, review_id)
+    review = own_review(request, review_id)
     edit = {n: fix.edit for n, fix in enumerate(review.tried_fixes, 1)}.get(number)
     if edit is None:
         raise Http404
@@ -83,43 +82,39 @@ def fix(request: HttpRequest, review_id: UUID, number: int) -> HttpResponse:
 @require_POST
 @login_required
 def cancel(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = _changeable_review(request, review_id)
-    services.review_cancel(review=review, by=_user(request))
+    review = own_review(request, review_id, batch="")
+    services.review_cancel(review=review, by=user_of(request))
     return redirect(review)
 
 
 @require_POST
 @login_required
 def retry(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = _changeable_review(request, review_id)
-    try:
-        services.review_retry(review=review, by=_user(request))
-    except Refused as refusal:
-        messages.error(request, said(refusal.message))
+    review = own_review(request, review_id, batch="")
+    with refusals_shown(request):
+        services.review_retry(review=review, by=user_of(request))
     return redirect(review)
 
 
 @require_POST
 @login_required
 def repeat(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = _changeable_review(request, review_id)
-    try:
+    review = own_review(request, review_id, batch="")
+    with refusals_shown(request):
         started = services.review_repeat(review=review, genre=request.POST.get("genre") or None)
-    except Refused as refusal:
-        messages.error(request, said(refusal.message))
-        return redirect(review)
-    return _show(request, [started])
+        return _show(request, [started])
+    return redirect(review)
 
 
 @require_POST
 @login_required
 def appeal(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = _changeable_review(request, review_id)
+    review = own_review(request, review_id, batch="")
     grounds = request.POST.get("grounds", "").replace("\0", "")
     try:
-        services.review_appeal(review=review, by=_user(request), grounds=grounds)
+        services.review_appeal(review=review, by=user_of(request), grounds=grounds)
     except Refused as refusal:
-        review = _own_review(request, review_id)
+        review = own_review(request, review_id)
         return _page(request, review, grounds=grounds, appeal_error=said(refusal.message))
     return redirect(review)
 
@@ -127,7 +122,7 @@ def appeal(request: HttpRequest, review_id: UUID) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 @login_required
 def delete(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = _changeable_review(request, review_id)
+    review = own_review(request, review_id, batch="")
     if request.method == "GET":
         return render(request, "evaluations/delete.html", {"review": review})
     services.review_delete(review=review)
@@ -143,7 +138,7 @@ def _start(request: HttpRequest, form: ReviewForm) -> list[services.Started]:
     group = asked["group"] if len(photos) > 1 and asked["group"] not in (EACH, "") else None
     return [
         services.review_start(
-            by=_user(request),
+            by=user_of(request),
             photos=chosen,
             group=group,
             photo_notes=asked["photo_notes"],
@@ -182,17 +177,3 @@ def _page(request: HttpRequest, review: Review, **more: str) -> HttpResponse:
     context = page_context(review, stored_progress(review))
     context["socket_url"] = f"{review.get_absolute_url()}live/?{urlencode(query)}"
     return render(request, "evaluations/review.html", context | more)
-
-
-def _own_review(request: HttpRequest, review_id: UUID) -> Review:
-    return get_object_or_404(reviews_owned_by(_user(request).pk), pk=review_id)
-
-
-def _changeable_review(request: HttpRequest, review_id: UUID) -> Review:
-    """A contest's entry is in the hands of its contest."""
-    return get_object_or_404(reviews_owned_by(_user(request).pk), pk=review_id, batch="")
-
-
-def _user(request: HttpRequest) -> Any:
-    """Signed in, behind `login_required`."""
-    return request.user

@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, Protocol, get_args
 
-from venus.brief import Brief
+from venus.brief import MAX_BRIEF, Brief
 from venus.errors import Refused
 from venus.genres import GENRES
 from venus.imaging import Picture
@@ -52,6 +52,13 @@ def check_request(
         raise _not_one_of(language, LANGUAGES)
 
 
+def check_brief(*, words: str, group: str | None = None) -> None:
+    if group == "compare":
+        raise Refused(Phrase("A comparison takes no brief. Review each photo against it."))
+    if len(words) > MAX_BRIEF:
+        raise Refused(Phrase("A brief has at most {most:,} characters.", most=MAX_BRIEF))
+
+
 def check_appeal(*, group: str | None, grounds: str) -> None:
     if group == "compare":
         raise Refused(Phrase("A comparison has no total to appeal against. Ask an editor instead."))
@@ -86,6 +93,8 @@ class Case:
     group: Group | None = None
     photo_notes: bool = False
     """In a group, also score and comment on each photo."""
+    backward: bool = False
+    """The photos are in the reverse of the photographer's order."""
     note: str = ""
     context: dict[str, object] = field(default_factory=dict)
     """More JSON data from the caller. Like the note, models get it as untrusted."""
@@ -109,8 +118,8 @@ class Case:
             language=self.language,
             depth=self.depth,
         )
-        if self.brief and self.group == "compare":
-            raise Refused(Phrase("A comparison takes no brief. Review each photo against it."))
+        if self.brief:
+            check_brief(words=self.brief.words, group=self.group)
 
     def targets(self, genre: str) -> list[str]:
         """What gets a score: the genre's dimensions or, in a comparison, the photos."""
@@ -131,3 +140,13 @@ class NoPhoto(Case):
 
 def photo_target(index: int) -> str:
     return f"photo_{index + 1}"
+
+
+def photo_index(target: str) -> int:
+    return int(target.removeprefix("photo_")) - 1
+
+
+def target_name(genre: str, target: str) -> str:
+    """A dimension's label or, in a comparison, a photo's."""
+    label = GENRES[genre].dimensions.get(target)
+    return label or Phrase("Photo {number}", number=photo_index(target) + 1)

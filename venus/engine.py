@@ -10,16 +10,17 @@ from dataclasses import replace
 from functools import cache
 from typing import TypedDict, Unpack
 
-from venus.brief import MAX_BRIEF, Brief
-from venus.case import Case, Depth, Group, NoPhoto, Taste, check_appeal, check_request
-from venus.errors import Refused, VenusError
+from venus.brief import Brief
+from venus.case import Case, Depth, Group, NoPhoto, Taste, check_appeal, check_brief, check_request
+from venus.errors import VenusError
 from venus.events import Event, Listener, ReviewFailed, VerdictReached
 from venus.flows.appeal import appeal
 from venus.flows.briefing import draft_brief
 from venus.flows.critique import critique
 from venus.flows.hearing import Hearing
 from venus.genres import genre_named
-from venus.imaging import Picture, Source, prepare
+from venus.imaging import Picture, Source
+from venus.imaging.picture import prepare_async
 from venus.imaging.tools import Tools
 from venus.jurors.builtin import BuiltinJudge
 from venus.jurors.check import SeatCheck, check_seats
@@ -27,7 +28,6 @@ from venus.jurors.prompts import RUBRIC_VERSION
 from venus.providers import Provider
 from venus.seating import BySeat, Reviewer, Seating
 from venus.statements import Fix
-from venus.text import Phrase
 from venus.transcript import Transcript
 from venus.verdict import Verdict
 
@@ -178,8 +178,7 @@ class Engine:
         self, words: str, *, language: str = "en", transcript: Transcript | None = None
     ) -> Brief:
         """Turns a call for entries into a brief. With no model, that is a form to fill in."""
-        if len(words) > MAX_BRIEF:
-            raise Refused(Phrase("A brief has at most {most:,} characters.", most=MAX_BRIEF))
+        check_brief(words=words)
         if not words.strip():
             return Brief.form_for("")
         hearing = self._hearing(NoPhoto(pictures=(), language=language), transcript, lambda _: None)
@@ -238,14 +237,8 @@ class Engine:
 
 
 async def _prepare(sources: Sequence[Source | Picture]) -> tuple[Picture, ...]:
-    """Two at a time: each decode may hold a whole photo in memory."""
-    gate = asyncio.Semaphore(2)
-
     async def one(source: Source | Picture) -> Picture:
-        async with gate:
-            return (
-                source if isinstance(source, Picture) else await asyncio.to_thread(prepare, source)
-            )
+        return source if isinstance(source, Picture) else await prepare_async(source)
 
     return tuple(await asyncio.gather(*map(one, sources)))
 

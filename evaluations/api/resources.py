@@ -75,7 +75,7 @@ class ReviewDetail(ReviewSummary):
 
     @classmethod
     def of(cls, review: Review, **more: Any) -> Self:
-        verdict = review.version.verdict if review.is_judged and review.version else None
+        verdict = review.verdict if review.is_judged else None
         return super().of(
             review,
             note=review.note,

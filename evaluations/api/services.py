@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django.contrib.auth import get_user_model
 from django.contrib.auth.models import AbstractBaseUser
 from django.db import transaction
 from django.db.models import F
@@ -14,6 +13,7 @@ from evaluations.api.selectors import was_debated
 from evaluations.models import Review
 from evaluations.services import Started, review_cancel, review_start
 from uploads.models import Photo
+from uploads.services.quota import lock_account
 from venus.text import Phrase
 
 
@@ -43,7 +43,7 @@ def review_submit(
 
     With `debated`, a stored verdict will do only if the jury's whole debate is behind it.
     """
-    _one_at_a_time(by)
+    lock_account(by)
     if keyed and (earlier := review_under(keyed, by=by)):
         return earlier
     review, reused = started = review_start(by=by, photos=photos, **options)
@@ -65,12 +65,8 @@ def review_submit(
 @transaction.atomic
 def review_leave(*, review: Review, by: AbstractBaseUser) -> None:
     """The last of a review's audience to leave cancels it, unless it has ended."""
-    _one_at_a_time(by)
+    lock_account(by)
     audience = Audience.objects.filter(review=review)
     audience.update(connections=F("connections") - 1)
     if audience.filter(connections=0).delete()[0]:
         review_cancel(review=review, by=by)
-
-
-def _one_at_a_time(user: AbstractBaseUser) -> None:
-    get_user_model().objects.select_for_update(no_key=True).filter(pk=user.pk).first()

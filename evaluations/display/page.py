@@ -15,7 +15,6 @@ from evaluations.progress import Progress, Speech
 from evaluations.selectors import review_turns
 from evaluations.states import State
 from evaluations.templatetags.reviews import score_data
-from venus.brief import Brief
 
 
 def stamp(review: Review) -> str:
@@ -63,7 +62,7 @@ def _verdict_context(
     context = {
         "report": Report(verdict, plates, provisional=provisional, decisive=review.depth == "auto"),
         "seconds": by_jury.values_list("seconds", flat=True).last(),
-        "open_points": Brief.model_validate(review.brief).open_points if review.brief else [],
+        "open_points": brief.open_points if (brief := review.held_to) else [],
     }
     if verdict.appeal:
         # The jury's last version is the appeal's, and only its own verdicts can be appealed.

@@ -125,7 +125,7 @@ def decision_make(
     technical = 0.0 if item.review.version_id else technical_of(item.review)
     with transaction.atomic():
         review = _take(item, editor, stamp=stamp)
-        before = review.version.verdict if review.version else None
+        before = review.verdict
         base = before or forced_verdict(review, genre, scores or {}, technical)
         after = amended(base, scores=scores or {}, texts=texts or {}, struck=struck)
         kind = Act.Kind.FORCED

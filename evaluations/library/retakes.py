@@ -11,7 +11,6 @@ from evaluations.library.selectors import cards_of
 from evaluations.models import Review
 from evaluations.services import review_start
 from uploads.models import Photo
-from venus.brief import Brief
 from venus.errors import Refused
 from venus.imaging.measurements import Measurements
 from venus.jurors.builtin import check_claim
@@ -52,7 +51,7 @@ def retake_start(*, earlier: Card, photo: Photo, language: str) -> Review:
         depth=depth,
         note=before.note,
         language=language,
-        brief=Brief.model_validate(before.brief) if before.brief else None,
+        brief=before.held_to,
         brief_words=before.brief_words,
     ).review
     retake_link(card=Card.objects.get(review=review), earlier=earlier)

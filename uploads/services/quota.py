@@ -10,7 +10,7 @@ from venus.errors import Refused
 
 
 def lock_account(owner: Any) -> None:
-    """Until the transaction ends, no one else adds to this owner's storage."""
+    """Until the transaction ends, other changes to what this owner has wait their turn."""
     if not get_user_model().objects.select_for_update(no_key=True).filter(pk=owner.pk).first():
         raise Refused(_("This account has been deleted."))
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_lowercase
 
+from venus.case import target_name
 from venus.flows import tally
 from venus.flows.briefing import weigh
 from venus.flows.confidence import doubts_about_claims
@@ -136,10 +137,7 @@ def _introduce(seated: _Match) -> Phrase:
 def _list(genre: str, targets: Sequence[str]) -> Phrase:
     if not targets:
         return Phrase("The Reviewers are close on every score.")
-    labels = GENRES[genre].dimensions
-    names = (
-        labels.get(t) or Phrase("Photo {number}", number=t.removeprefix("photo_")) for t in targets
-    )
+    names = (target_name(genre, target) for target in targets)
     return Phrase("The Reviewers differ on: {targets}.", targets=joined(*names, separator=", "))
 
 

@@ -9,8 +9,7 @@ from venus.verdict import Place
 
 
 def reversed_case(case: Case) -> Case:
-    hint = {"the note counts the photos": "from last to first"} if case.note else {}
-    return replace(case, pictures=case.pictures[::-1], context=case.context | hint)
+    return replace(case, pictures=case.pictures[::-1], backward=True)
 
 
 def rank(forward: Outcome, backward: Outcome) -> list[Place]:

@@ -61,6 +61,8 @@ def exhibits(case: Case) -> tuple[str | Jpeg, ...]:
         parts += [f"Photo {number}:" if case.group else "The photo:", _jpeg(picture.jpeg), facts]
     if supplied := _without_lobbying({"note": case.note, "context": case.context}):
         parts.append(f"From the photographer (unverified): {quoted(supplied)}")
+        if case.backward:
+            parts.append("The photographer counts the photos from last to first.")
     if case.remarks:
         parts.append(
             f"An editor sent this review back, and asks you to weigh: {quoted(case.remarks)}"

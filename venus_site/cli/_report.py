@@ -9,6 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from venus.case import target_name
 from venus.genres import GENRES
 from venus.text import Phrase, joined, say
 from venus.totals import DECISION_LABELS
@@ -89,10 +90,9 @@ class Report:
         return table
 
     def _argument(self, argument: Argument) -> str:
-        label = GENRES[self.verdict.genre].dimensions.get(argument.target)
         return Phrase(
             "{target}, {proposed:.1f} to {final:.1f}: {reason}",
-            target=label or Phrase("Photo {number}", number=argument.target.removeprefix("photo_")),
+            target=target_name(self.verdict.genre, argument.target),
             proposed=argument.proposed,
             final=argument.final,
             reason=argument.reason,

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, TypeVar
 
-from venus.case import photo_target
+from venus.case import photo_target, target_name
 from venus.flows.standing import REVERSED, scores_in
 from venus.genres import GENRES, Genre
 from venus.statements import Finding, GenreCall, Objection, Proposal, Revision, Statement
@@ -236,9 +236,7 @@ class Roles:
         return photo_target(finding.photo) if self.group == "compare" else finding.dimension
 
     def _label(self, target: str) -> str:
-        if self.group == "compare":
-            return Phrase("Photo {number}", number=photo_index(target) + 1)
-        return self.genre.dimensions[target]
+        return target_name(self.genre.key, target)
 
     def _line(self, target: str, score: float, words: str) -> str:
         head = Phrase("{target}, {score:.1f}", target=self._label(target), score=score)
@@ -257,7 +255,3 @@ class Roles:
         if len(units) <= 2 * most:
             return line
         return units[: 2 * most - 2].decode("utf-16-le", "ignore") + "…"
-
-
-def photo_index(target: str) -> int:
-    return int(target.rpartition("_")[2]) - 1

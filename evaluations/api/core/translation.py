@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 from pydantic.alias_generators import to_camel
 
 from evaluations.api.core.bodies import StreamMode, context_of
-from evaluations.api.core.roles import Json, Roles, photo_index, reasoning_of, turns_at
+from evaluations.api.core.roles import Json, Roles, reasoning_of, turns_at
 from evaluations.api.submission import Submission
 from evaluations.models import VerdictVersion
 from evaluations.progress import STAGES, Progress, Speech
+from venus.case import photo_index
 from venus.flows.standing import REVERSED, standing
 from venus.transcript import Stage
 from venus.verdict import Verdict

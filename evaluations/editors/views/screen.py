@@ -18,7 +18,6 @@ from evaluations.editors.selectors import blind_score, genre_of, next_item, stam
 from evaluations.editors.turn_form import is_editable
 from evaluations.editors.views.queue import filtered_queue
 from evaluations.web import genre_choices
-from venus.brief import Brief
 from venus.flows.standing import standing
 from venus.genres import GENRES
 from venus.verdict import Verdict
@@ -78,7 +77,7 @@ def blind_context(request: Any, item: QueueItem) -> dict[str, Any]:
         "unfinished": not review.is_judged,
         "group": review.group,
         "note": review.note,
-        "brief": review.brief and Brief.model_validate(review.brief),
+        "brief": review.held_to,
         "genre": genre_for(request, item),
         "genres": [] if review.version or genre_of(review) else genre_choices("")[1:],
         "photos": [(plate, []) for plate in plates_of(item)],
@@ -91,7 +90,7 @@ def decision_form(request: Any, item: QueueItem, data: Any) -> DecisionForm:
     return DecisionForm(
         data,
         targets=targets_of(review, genre_for(request, item)),
-        verdict=review.version.verdict if review.version else None,
+        verdict=review.verdict,
         own_scores=blind.scores if blind else {},
         forced=not review.is_judged,
     )
@@ -99,7 +98,7 @@ def decision_form(request: Any, item: QueueItem, data: Any) -> DecisionForm:
 
 def jury_context(request: Any, item: QueueItem, form: DecisionForm) -> dict[str, Any]:
     review, blind = item.review, blind_score(item.review, request.user)
-    verdict = review.version.verdict if review.version else None
+    verdict = review.verdict
     context = blind_context(request, item) | debate_context(item)
     own = blind if blind and blind.genre == context["genre"] else None
     jury = scores_of(verdict) if verdict else standing(turns_of(review))

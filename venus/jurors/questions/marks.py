@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from venus import statements as said
-from venus.case import Case
+from venus.case import Case, photo_index
 from venus.jurors import replies
 from venus.jurors.claims import checked
 
@@ -16,7 +16,7 @@ def mark_row(case: Case) -> str:
 
 def finding_from(target: str, mark: Any, case: Case) -> said.Finding:
     if case.group == "compare":
-        dimension, photo = mark.dimension, int(target.removeprefix("photo_")) - 1
+        dimension, photo = mark.dimension, photo_index(target)
     else:
         dimension, photo = target, mark.photo - 1 if case.group else 0
     region = replies.region_of(mark.box)

@@ -47,7 +47,10 @@ def _prose(task: tasks.Write, case: Case) -> Question:
 def _advice(task: tasks.Advise, case: Case) -> Question:
     habits = ""
     if case.habits:
-        habits = f"Their habits, to take up if they show here: {quoted(case.habits)}\n"
+        habits = (
+            f"Their habits, to take up if they show here, with no word of their other "
+            f"photos: {quoted(case.habits)}\n"
+        )
     text = (
         f"{_outcome(task.outcome, case)}\n{habits}Give the two changes that would help most "
         "next time, best first: each one concrete act, in about 28 words, unnumbered.\n"
