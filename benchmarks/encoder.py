@@ -16,15 +16,18 @@ from PIL import Image
 
 from tests.needs import ROOT
 from venus.jurors.builtin import weights
+from venus.jurors.builtin.compact import compacted
 from venus.jurors.builtin.embed_prompts import MODEL, REVISION
 from venus.jurors.builtin.encoder import Encoder
+from venus.jurors.builtin.scoring import impression
 
 PHOTOS = ROOT.parent / "shared" / "quality" / "sample" / "images"
 
 
 def main(source: str = MODEL) -> None:
-    images = [Image.open(path).convert("RGB") for path in sorted(PHOTOS.iterdir())[:8]]
-    ours = Encoder(weights.obtain(weights.cache_folder(), download=True, on_progress=None))
+    images = [Image.open(path).convert("RGB") for path in sorted(PHOTOS.iterdir())]
+    original = weights.obtain(weights.cache_folder(), download=True, on_progress=None)
+    ours = Encoder(compacted(original))
     tower = transformers.AutoModel.from_pretrained(source, revision=REVISION).vision_model
     processor = transformers.SiglipImageProcessor.from_pretrained(source, revision=REVISION)
 
@@ -34,7 +37,10 @@ def main(source: str = MODEL) -> None:
         return torch.nn.functional.normalize(output)[0].numpy()
 
     a, b = _run("Venus", ours.embed, images), _run("transformers", theirs, images)
-    print(f"lowest cosine between the two: {(a * b).sum(axis=1).min():.7f}")
+    cosines = (a * b).sum(axis=1)
+    print(f"cosine between the two: median {np.median(cosines):.4f}, lowest {cosines.min():.4f}")
+    moved = np.abs([impression(x) - impression(y) for x, y in zip(a, b, strict=True)])
+    print(f"the impression moves by {moved.mean():.2f}, at most {moved.max():.2f} (range -2 to 2)")
 
 
 def _run(

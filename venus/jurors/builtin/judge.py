@@ -3,7 +3,7 @@ import hashlib
 import logging
 import threading
 from concurrent.futures import Future
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from io import BytesIO
 from pathlib import Path
@@ -108,12 +108,15 @@ class BuiltinJudge:
 
     def _load(self) -> None:
         try:
-            found = model.obtain(
-                self._folder, download=self._download, on_progress=self._on_progress
+            from venus.jurors.builtin.compact import kept_in
+
+            original = partial(
+                model.obtain, self._folder, download=self._download, on_progress=self._on_progress
             )
+            tensors = kept_in(self._folder, original)
             from venus.jurors.builtin.encoder import Encoder
 
-            self._encoder = Encoder(found)
+            self._encoder = Encoder(tensors)
         except Exception as error:
             # Doing without is expected where downloads are off, unless the folder holds a bad file.
             expected = not self._download and not model.present(self._folder)

@@ -55,7 +55,7 @@ def present(folder: Path) -> bool:
 def obtain(
     folder: Path, *, download: bool, on_progress: Progress | None, release: Release = SIGLIP2
 ) -> "NDArray[np.float32]":
-    """The weights, checked and mapped from disk, so that all processes share one copy."""
+    """The weights, checked and mapped from disk."""
     found = _find(folder, release)
     if found is None and download:
         from filelock import FileLock
