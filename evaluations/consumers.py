@@ -6,7 +6,6 @@ from contextlib import aclosing
 from typing import Any
 from urllib.parse import parse_qsl
 
-from autobahn.exception import Disconnected
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.template.loader import render_to_string
@@ -63,8 +62,8 @@ class ReviewConsumer(AsyncWebsocketConsumer):
                     else:
                         await self.close()
                         return
-        except Disconnected:
-            pass  # The browser left, and word of that is on its way.
+        except OSError:
+            pass  # As ASGI has it, the browser left. Word of that is on its way.
         except Exception:
             logger.exception("The page of review %s could not be updated.", self._review_id)
             await self.close()

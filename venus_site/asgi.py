@@ -1,15 +1,18 @@
 import os
 from typing import Any
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.security.websocket import WebsocketDenier
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 from django.http.request import split_domain_port, validate_host
 from django.urls import re_path
 
+from venus_site.handler import Handler
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "venus_site.settings")
-pages = get_asgi_application()
+django.setup(set_prefix=False)
+pages = Handler()
 
 # These import models, so they come after Django is set up.
 from channels.auth import AuthMiddlewareStack  # noqa: E402

@@ -148,7 +148,7 @@ if VENUS.s3_bucket and VENUS.s3_access_key_id and VENUS.s3_secret_access_key:
 PHOTO_FOLDER = VENUS.data_dir / "files"
 PHOTO_QUOTA = int(VENUS.quota)
 
-# The largest request body under each path; the first match counts. See venus_site/server.py.
+# The largest request body under each path; the first match counts. See venus_site/handler.py.
 BODY_LIMITS = {
     "/api/": 64_000_000,  # Photos come as data: URLs.
     "/contests/": 34_000_000,  # The sheet of entries.

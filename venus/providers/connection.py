@@ -1,11 +1,9 @@
-"""The HTTP side of an SDK: what it may send, and how long its connections live."""
+"""The HTTP side of an SDK: how it fails, and how long its connections live."""
 
 import asyncio
 import threading
 from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from ssl import SSLContext
 from typing import TYPE_CHECKING, Any
 
 from venus.providers.faults import Complaint
@@ -18,46 +16,6 @@ NO_KEY = "unused"
 
 _building = threading.Lock()
 """Two threads that import one package at once can each see half of it."""
-
-CONNECT_SECONDS = 10
-IDLE_CONNECTIONS = 32
-"""The pool polls each idle connection on every request, so more would cost more than they save."""
-
-
-@cache
-def _certificates() -> SSLContext:
-    import httpx2
-
-    return httpx2.create_ssl_context()
-
-
-def http_client(url: str, headers: dict[str, str], timeout: float) -> "httpx2.AsyncClient":
-    """A client that sends `headers` and no others, whatever the SDK found in the environment."""
-    import httpx2
-
-    async def set_headers(request: httpx2.Request) -> None:
-        request.headers = httpx2.Headers(
-            {
-                "Host": request.url.netloc.decode("ascii"),
-                "User-Agent": "venus",
-                "Accept": "text/event-stream, application/json",
-                "Content-Type": "application/json",
-                "Content-Length": str(len(request.content)),
-                **headers,
-            }
-        )
-
-    return httpx2.AsyncClient(
-        event_hooks={"request": [set_headers]},
-        follow_redirects=False,
-        verify=_certificates(),
-        # A proxy only tunnels HTTPS, but would read the key and the photo in plain HTTP.
-        trust_env=url.startswith("https:"),
-        timeout=httpx2.Timeout(timeout, connect=CONNECT_SECONDS),
-        limits=httpx2.Limits(
-            max_connections=None, max_keepalive_connections=IDLE_CONNECTIONS, keepalive_expiry=30
-        ),
-    )
 
 
 @contextmanager

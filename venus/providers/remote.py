@@ -15,7 +15,7 @@ from pydantic_core import from_json
 
 from venus.errors import Misconfigured
 from venus.providers.base import Chunk, Effort, Provider, Request, Thought
-from venus.providers.connection import Clients, http_client, plain_errors
+from venus.providers.connection import Clients, plain_errors
 from venus.providers.faults import Complaint, Faults
 from venus.providers.options import (
     check_choice,
@@ -169,6 +169,8 @@ class RemoteProvider(Provider):
         return self._pricer
 
     def _build(self) -> tuple[Any, "httpx2.AsyncClient"]:
+        from venus.providers.transport import http_client
+
         self._find_pricer()
         headers = {name: value for name, value in self._headers().items() if value}
         http = http_client(self.base_url, headers, self.timeout)

@@ -1,0 +1,115 @@
+"""aiohttp under the SDKs' httpx2.
+
+A model sends each token as a chunk of its own. httpx2's own transport parses those in Python, one
+at a time, which was a quarter of all the CPU time of a review.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from functools import cache
+from io import BytesIO
+from ssl import SSLContext
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+import httpx2
+
+CONNECT_SECONDS = 10
+IDLE_SECONDS = 30
+
+_ERRORS: dict[type[Exception], type[httpx2.RequestError]] = {
+    aiohttp.ConnectionTimeoutError: httpx2.ConnectTimeout,
+    aiohttp.ClientConnectorError: httpx2.ConnectError,
+    aiohttp.ClientHttpProxyError: httpx2.ProxyError,
+    TimeoutError: httpx2.ReadTimeout,
+    aiohttp.ClientError: httpx2.ReadError,
+    aiohttp.http.HttpProcessingError: httpx2.ReadError,
+}
+"""The first that fits."""
+
+
+def http_client(url: str, headers: dict[str, str], timeout: float) -> httpx2.AsyncClient:
+    """A client that sends `headers` and no others, whatever the SDK found in the environment."""
+    transport = _Transport(httpx2.URL(url), headers, timeout)
+    return httpx2.AsyncClient(transport=transport, timeout=timeout, trust_env=False)
+
+
+class _Transport(httpx2.AsyncBaseTransport):
+    def __init__(self, url: httpx2.URL, headers: dict[str, str], timeout: float) -> None:
+        self._certificates = _certificates()
+        self._proxy = _proxy_for(url)
+        self._timeout = aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS, sock_read=timeout)
+        self._headers = {
+            "User-Agent": "venus",
+            "Accept": "text/event-stream, application/json",
+            "Content-Type": "application/json",
+            **headers,
+        }
+        self._session: aiohttp.ClientSession | None = None
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        # Not made sooner, since it belongs to the running loop.
+        self._session = self._session or aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(
+                limit=0, keepalive_timeout=IDLE_SECONDS, ssl=self._certificates
+            ),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            skip_auto_headers=["Accept-Encoding"],
+            auto_decompress=False,
+            timeout=self._timeout,
+        )
+        with _as_httpx():
+            response = await self._session.request(
+                request.method,
+                str(request.url),
+                headers=self._headers,
+                data=BytesIO(request.content),
+                proxy=self._proxy,
+                allow_redirects=False,
+            )
+        return httpx2.Response(
+            response.status, headers=response.raw_headers, stream=_Body(response)
+        )
+
+    async def aclose(self) -> None:
+        if self._session:
+            await self._session.close()
+
+
+class _Body(httpx2.AsyncByteStream):
+    def __init__(self, response: aiohttp.ClientResponse) -> None:
+        self._response = response
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        with _as_httpx():
+            async for arrived in self._response.content.iter_any():
+                yield arrived
+
+    async def aclose(self) -> None:
+        """A connection whose reply is unfinished is closed, which stops the model."""
+        self._response.release()
+        await asyncio.sleep(0)  # The loop closes the socket on its next round.
+
+
+@contextmanager
+def _as_httpx() -> Iterator[None]:
+    try:
+        yield
+    except tuple(_ERRORS) as error:
+        kind = next(ours for theirs, ours in _ERRORS.items() if isinstance(error, theirs))
+        raise kind(str(error)) from error
+
+
+@cache
+def _certificates() -> SSLContext:
+    return httpx2.create_ssl_context()
+
+
+def _proxy_for(url: httpx2.URL) -> str | None:
+    """A proxy only tunnels HTTPS, but would read the key and the photo in plain HTTP."""
+    if url.scheme != "https" or proxy_bypass(url.netloc.decode()):
+        return None
+    proxies = getproxies()
+    proxy = proxies.get("https") or proxies.get("all")
+    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
