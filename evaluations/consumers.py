@@ -31,16 +31,12 @@ class ReviewConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         self._user: Any = self.scope["user"]
         self._review_id = self.scope["url_route"]["kwargs"]["review_id"]
-        if await in_database(self._read) is None:
-            await self.close()
-            return
         query = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
         self._language = query["language"] if query.get("language") in LANGUAGES else "en"
         self._stamp = query.get("stamp", "")
-        self._loaded = False
+        self._accepted = False
         self._place: int | None = None
         self._panels: LivePanels | None = None
-        await self.accept()
         self._following = asyncio.create_task(self._follow())
 
     async def disconnect(self, code: int) -> None:
@@ -52,21 +48,19 @@ class ReviewConsumer(AsyncWebsocketConsumer):
         try:
             async with aclosing(watch(self._review_id)) as news:
                 async for batch in news:
-                    if batch:
-                        if fragments := self._advance(batch):
-                            await self.send(fragments)
-                    elif standing := await in_database(self._read):
-                        current, place = standing
-                        # Sent even if empty: the page takes silence for a lost connection.
-                        await self.send(await self._refresh(current) + self._placed(place) or " ")
-                    else:
-                        await self.close()
-                        return
+                    fragments = self._advance(batch) if batch else await self._refresh()
+                    if fragments is None:
+                        break
+                    if not self._accepted:
+                        await self.accept()
+                        self._accepted = True
+                    if fragments:
+                        await self.send(fragments)
         except OSError:
-            pass  # As ASGI has it, the browser left. Word of that is on its way.
+            return  # As ASGI has it, the browser left. Word of that is on its way.
         except Exception:
             logger.exception("The page of review %s could not be updated.", self._review_id)
-            await self.close()
+        await self.close()
 
     def _advance(self, batch: Batch) -> str:
         if self._panels is None:
@@ -83,34 +77,37 @@ class ReviewConsumer(AsyncWebsocketConsumer):
             return ""
         return render_to_string("evaluations/_place.html", {"place": place})
 
-    async def _refresh(self, current: str) -> str:
-        if self._loaded and current == self._stamp:
-            return ""
-        review, self._progress, fragments = await in_database(self._load)
-        self._loaded, self._stamp = True, stamp(review)
-        self._panels = LivePanels(review) if review.is_open else None
-        return fragments + (self._panels.changes(self._progress) if self._panels else "")
+    async def _refresh(self) -> str | None:
+        """None for anyone but the owner, and once the review is deleted or they sign out."""
+        if not self._user.is_authenticated or not (standing := await in_database(self._read)):
+            return None
+        fragments, place = standing
+        # Never empty: the page takes silence for a lost connection.
+        return fragments + self._placed(place) or " "
 
     def _read(self) -> tuple[str, int | None] | None:
-        """The review's stamp, and its place in the queue.
+        """What the page lacks, and the review's place in the queue."""
+        if self._accepted:
+            session = self.scope["session"]
+            own = Review.objects.filter(owner_id=self._user.pk, pk=self._review_id)
+            review = own.only("state", "run", "version", "fixes", "batch", "changed_at").first()
+            if review is None or not session.exists(session.session_key or ""):
+                return None
+            if stamp(review) == self._stamp:
+                return "", review_place(review)
+        for review in reviews_owned_by(self._user.pk).filter(pk=self._review_id):
+            with translation.override(self._language):
+                return self._load(review), review_place(review)
+        return None
 
-        None for anyone but the owner, and once the review is deleted or they sign out.
-        """
-        session = self.scope["session"]
-        if not self._user.is_authenticated or not session.exists(session.session_key or ""):
-            return None
-        own = Review.objects.filter(owner_id=self._user.pk, pk=self._review_id)
-        review = own.only("state", "run", "version", "fixes", "batch", "changed_at").first()
-        return (stamp(review), review_place(review)) if review else None
-
-    def _load(self) -> tuple[Review, Progress, str]:
-        """With the parts that the page lacks. Their templates may query the database."""
-        review = reviews_owned_by(self._user.pk).get(pk=self._review_id)
-        progress = stored_progress(review)
-        if not (parts := parts_changed(self._stamp, stamp(review))):
-            return review, progress, ""
-        csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME)
-        reader = {"user": self._user, "csrf_token": csrf_token}
-        with translation.override(self._language):
-            context = page_context(review, progress) | reader
-            return review, progress, "".join(render_to_string(part, context) for part in parts)
+    def _load(self, review: Review) -> str:
+        """Its templates may query the database."""
+        self._progress, fragments = stored_progress(review), ""
+        if parts := parts_changed(self._stamp, stamp(review)):
+            csrf_token = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME)
+            reader = {"user": self._user, "csrf_token": csrf_token}
+            context = page_context(review, self._progress) | reader
+            fragments = "".join(render_to_string(part, context) for part in parts)
+        self._panels = LivePanels(review) if review.is_open else None
+        self._stamp = stamp(review)
+        return fragments + (self._panels.changes(self._progress) if self._panels else "")

@@ -22,7 +22,7 @@ WORKERS = "workers"
 MOST_DEATHS = 20
 """A review that is with so many workers as they die may be what kills them."""
 BUSY = 16
-LONGEST_YIELD_SECONDS = 20
+LONGEST_YIELD_SECONDS = 60
 
 
 @DBOS.workflow(name="review", max_recovery_attempts=MOST_DEATHS)

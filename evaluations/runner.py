@@ -131,7 +131,8 @@ class Run:
             await asyncio.gather(*self._moves)
 
         def conclude(current: Review) -> None:
-            embeddings_keep(review.photos, case.pictures)
+            current.photos = review.photos
+            embeddings_keep(current.photos, case.pictures)
             verdict_route(review=current, verdict=verdict)
 
         await self.relay.flush()
@@ -162,7 +163,7 @@ class Run:
         if review.state == State.SUBMITTED:
             spending_check(user_id=review.owner_id, count_open=False)
             why = Phrase("A worker took it up.")
-            services.review_move(review=review, to=State.REGISTERED, by=None, why=why)
+            services.review_move_held(review=review, to=State.REGISTERED, by=None, why=why)
         review.photos = [frame.photo for frame in review.frames.select_related("photo")]
         # The jury may have been changed since the review was asked for. And a database that
         # takes no writes is found out here, before any model is paid.
@@ -186,7 +187,7 @@ class Run:
             # A resumed run may be in this state already.
             if state in CHANGES[review.state]:
                 why = Phrase("The {stage} stage began.", stage=event.slot.stage)
-                services.review_move(review=review, to=state, by=None, why=why)
+                services.review_move_held(review=review, to=state, by=None, why=why)
 
         return await self.write(advance)
 

@@ -15,7 +15,7 @@ from evaluations import relay
 from evaluations.admission import rate_check
 from evaluations.models import Frame, Review, StateChange, TranscriptEntry, VerdictVersion
 from evaluations.queue import review_enqueue
-from evaluations.signals import review_changed, review_ended
+from evaluations.signals import review_changed, review_ended, verdict_appended
 from evaluations.spending import spending_check
 from evaluations.states import CHANGES, JUDGED, UNFINISHED, State
 from uploads.models import Photo
@@ -196,8 +196,15 @@ def review_lock(review: Review) -> None:
 
 @transaction.atomic
 def review_move(*, review: Review, to: State, by: AbstractBaseUser | None, why: str) -> None:
-    """The one way to change state. It is recorded, and watchers hear of it once it is stored."""
     review_lock(review)
+    review_move_held(review=review, to=to, by=by, why=why)
+
+
+def review_move_held(*, review: Review, to: State, by: AbstractBaseUser | None, why: str) -> None:
+    """The one way to change state. It is recorded, and watchers hear of it once it is stored.
+
+    The caller's transaction has locked `review`.
+    """
     if to not in CHANGES[review.state] or (to in JUDGED and not review.version_id):
         raise Refused(
             Phrase("A review that is {old} cannot become {new}.", old=review.state, new=to.value)
@@ -224,15 +231,16 @@ def review_move(*, review: Review, to: State, by: AbstractBaseUser | None, why: 
         _on_commit(relay.announce, review.pk)
 
 
-@transaction.atomic
 def verdict_append(
     *, review: Review, verdict: Verdict, author: AbstractBaseUser | None
 ) -> VerdictVersion:
-    """Makes `verdict` the one that is shown. Earlier versions stay as they are."""
-    review_lock(review)
+    """Makes `verdict` the one that is shown. Earlier versions stay as they are.
+
+    The caller's transaction has locked `review`.
+    """
     review.version = VerdictVersion.objects.create(
         review=review,
-        number=review.versions.count() + 1,
+        number=review.versions.count() + 1 if review.version_id else 1,
         author_id=author.pk if author else None,
         data=verdict.stored(),
         seconds=(timezone.now() - review.queued_at).total_seconds(),
@@ -242,12 +250,14 @@ def verdict_append(
         degraded=verdict.degraded,
         cost=verdict.usage.cost,
     )
-    review.save(update_fields=["version"])
+    review.version.verdict = verdict
+    changed = ["version"]
     # An appeal changes scores, not what an edit does to the photo.
     if author is None and verdict.appeal is None:
         review.fixes = None
-        review.save(update_fields=["fixes"])
-    review_changed.send(Review, review=review)
+        changed.append("fixes")
+    review.save(update_fields=changed)
+    verdict_appended.send(Review, review=review)
     _on_commit(relay.announce, review.pk)
     return review.version
 

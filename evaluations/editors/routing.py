@@ -12,6 +12,7 @@ from evaluations.models import Review
 from evaluations.services import (
     review_lock,
     review_move,
+    review_move_held,
     review_requeue,
     review_stop,
     verdict_append,
@@ -26,18 +27,21 @@ AUDIT_ONE_IN = 20
 NOBODY_LEFT = Phrase("No editor is left who could take it.")
 
 
-@transaction.atomic
 def verdict_route(*, review: Review, verdict: Verdict) -> None:
-    """Takes the jury's verdict, which is final unless it must wait for an editor."""
+    """Takes the jury's verdict, which is final unless it must wait for an editor.
+
+    The caller's transaction has locked `review`.
+    """
     verdict_append(review=review, verdict=verdict, author=None)
-    staffed = not review.batch and editors_for(review).exists()
-    if staffed and (reasons := _doubts(verdict) or _audit(review)):
-        _enter(review, reasons, by=None)
-    if item := open_item(review):
+    item, reasons = open_item(review), _doubts(verdict) or _audit(review)
+    staffed = bool(item or reasons) and not review.batch and editors_for(review).exists()
+    if staffed and reasons:
+        item = _enter(review, reasons, by=None)
+    if item:
         item.genre = verdict.genre
         item.save(update_fields=["genre"])
     to = State.AWAITING_EDITOR if staffed and item and item.holds_verdict else State.FINALIZED
-    review_move(review=review, to=to, by=None, why=Phrase("The jury reached its verdict."))
+    review_move_held(review=review, to=to, by=None, why=Phrase("The jury reached its verdict."))
 
 
 @transaction.atomic

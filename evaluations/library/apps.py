@@ -2,7 +2,7 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from evaluations.signals import review_changed
+from evaluations.signals import review_changed, verdict_appended
 
 
 class LibraryConfig(AppConfig):
@@ -10,10 +10,19 @@ class LibraryConfig(AppConfig):
 
     def ready(self) -> None:
         review_changed.connect(_review_changed)
+        verdict_appended.connect(_verdict_appended)
+
+
+# The imports are late, since the cards load NumPy, which most commands can do without.
 
 
 def _review_changed(*, review: Any, **_: object) -> None:
-    # Late, since it loads NumPy, which most commands can do without.
-    from evaluations.library.cards import card_update
+    from evaluations.library.cards import card_move
 
-    card_update(review=review)
+    card_move(review=review)
+
+
+def _verdict_appended(*, review: Any, **_: object) -> None:
+    from evaluations.library.cards import card_score
+
+    card_score(review=review)

@@ -26,26 +26,34 @@ _STATES = {
 }
 
 
-def card_update(*, review: Review) -> None:
+def card_move(*, review: Review) -> None:
     """A contest's entries are not its organizer's work, and get no card."""
-    if review.batch:
-        return
     state = _STATES.get(review.state, Card.State.RUNNING)
-    card = Card.objects.filter(review=review).first() or _card_create(review)
-    changes: dict[str, object] = {"state": state}
-    if version := review.version:
-        verdict = version.verdict
-        changes |= {"genre": verdict.genre, "total": verdict.total, "technical": verdict.technical}
-        if card.photo:
-            changes["signature"] = signature_of(card.photo)
-            if not (version.author_id or verdict.appeal or card.jury):
-                changes |= _trend_point(version)
-            if card.total is None and not card.earlier_id:
-                _burst_join(card, card.photo)
+    if not review.batch and not Card.objects.filter(review=review).update(state=state):
+        _card_create(review, state)
+
+
+def card_score(*, review: Review) -> None:
+    version = review.version
+    if review.batch or version is None:
+        return
+    card, verdict = Card.objects.get(review=review), version.verdict
+    changes: dict[str, object] = {
+        "genre": verdict.genre,
+        "total": verdict.total,
+        "technical": verdict.technical,
+    }
+    if card.photo_id:
+        [photo] = review.photos
+        changes["signature"] = signature_of(photo)
+        if not (version.author_id or verdict.appeal or card.jury):
+            changes |= _trend_point(version)
+        if card.total is None and not card.earlier_id:
+            _burst_join(card, photo)
     Card.objects.filter(pk=card.pk).update(**changes)
 
 
-def _card_create(review: Review) -> Card:
+def _card_create(review: Review, state: Card.State) -> None:
     """A group goes by its first photo, and is found by the words of any."""
     photos = review.photos
     recorded = [Metadata.model_validate(photo.metadata) for photo in photos]
@@ -53,8 +61,9 @@ def _card_create(review: Review) -> Card:
     names = [photo.name for photo in photos]
     gear = [text or "" for each in recorded for text in (camera_name(each), each.lens)]
     taken = first.capture_time
-    return Card.objects.create(
+    Card.objects.create(
         review=review,
+        state=state,
         owner_id=review.owner_id,
         photo_id=photos[0].pk if len(photos) == 1 else None,
         genre=review.genre,

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache, partial
+from io import BytesIO
 from typing import TYPE_CHECKING
+
+from PIL import Image
 
 from venus.imaging.jpeg import MODEL_EDGE, encode_jpeg
 from venus.imaging.metadata import Metadata
@@ -39,7 +42,9 @@ class Picture:
 
     def smaller(self, long_edge: int) -> bytes:
         """`jpeg` at a smaller size, for a question that needs no detail."""
-        return encode_jpeg(open_photo(self.jpeg).image(long_edge))
+        image = Image.open(BytesIO(self.jpeg))
+        image.thumbnail((long_edge, long_edge), Image.Resampling.BILINEAR, reducing_gap=1)
+        return encode_jpeg(image)
 
 
 def prepare(source: Source | PhotoFile) -> Picture:

@@ -13,9 +13,8 @@ from evaluations.editors.selectors import blind_score, editors, open_items
 from evaluations.learning.models import Example, House, Lesson, Rating
 from evaluations.learning.selectors import evidence_of, most_instructive
 from evaluations.learning.services.lessons import lessons_add, lessons_weigh
-from evaluations.models import Review
+from evaluations.models import Review, VerdictVersion
 from evaluations.states import State
-from uploads.models import Photo
 from venus.errors import Refused
 from venus.genres import GENRES
 from venus.imaging.measurements import Measurements
@@ -34,8 +33,9 @@ def review_learn(*, review: Review) -> None:
     example = _example(review)
     if example is None or review.batch:
         return
-    unseen = review.versions.filter(author=None, number__gt=example.learned_through)
-    for version in unseen.order_by("number"):
+    for version in _versions(review):
+        if version.author_id or version.number <= example.learned_through:
+            continue
         verdict = version.verdict
         if verdict.appeal:
             drafts = lessons.from_appeal(verdict)
@@ -117,16 +117,22 @@ def _example(review: Review) -> Example | None:
     same = Example.objects.filter(review=review)
     if example := same.select_for_update().first():
         return example
-    first = review.versions.order_by("number").first()
-    if first is None:
+    if not (versions := _versions(review)):
         return None
     # Locked, so that a version which goes live now does not miss this entry.
     house, _ = House.objects.select_for_update().get_or_create(batch=review.batch)
-    photo = Photo.objects.get(frames__review=review)
-    reading = Reading.of(Measurements.model_validate(photo.measurements), first.verdict)
+    [photo] = review.photos
+    reading = Reading.of(Measurements.model_validate(photo.measurements), versions[0].verdict)
     example, _ = Example.objects.get_or_create(
         review=review, defaults={"house": house, "photo": photo, "reading": reading.stored()}
     )
     if house.batch and house.live:
         same.update(house_score=house.live.taste.score(dict(evidence_of(same))[review.pk]))
     return example
+
+
+def _versions(review: Review) -> list[VerdictVersion]:
+    """Oldest first. Most reviews have only the one, which has been read already."""
+    if review.version and review.version.number == 1:
+        return [review.version]
+    return list(review.versions.order_by("number"))
