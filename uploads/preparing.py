@@ -8,7 +8,7 @@ from pathlib import Path
 from asgiref.sync import async_to_sync
 from django.conf import settings
 
-from venus.imaging import DISPLAY_EDGE, Picture, encode_jpeg, open_photo, prepare
+from venus.imaging import Picture, encode_jpeg, open_photo, prepare
 
 THUMB_EDGE = 480
 
@@ -39,7 +39,7 @@ def full_size_copy(original: Path) -> bytes:
 def _prepare(original: Path) -> Prepared:
     file = open_photo(original)
     picture = prepare(file)
-    image = file.image(DISPLAY_EDGE)
+    image = file.display()
     thumb = image.copy()
     thumb.thumbnail((THUMB_EDGE, THUMB_EDGE))
     derivatives = {

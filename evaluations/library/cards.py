@@ -28,23 +28,22 @@ _STATES = {
 
 def card_move(*, review: Review) -> None:
     """A contest's entries are not its organizer's work, and get no card."""
-    state = _STATES.get(review.state, Card.State.RUNNING)
-    if not review.batch and not Card.objects.filter(review=review).update(state=state):
-        _card_create(review, state)
+    if not review.batch and not Card.objects.filter(review=review).update(state=_state(review)):
+        _card_create(review)
 
 
 def card_score(*, review: Review) -> None:
     version = review.version
     if review.batch or version is None:
         return
-    card, verdict = Card.objects.get(review=review), version.verdict
+    card = Card.objects.filter(review=review).first() or _card_create(review)
+    verdict = version.verdict
     changes: dict[str, object] = {
         "genre": verdict.genre,
         "total": verdict.total,
         "technical": verdict.technical,
     }
-    if card.photo_id:
-        [photo] = review.photos
+    if photo := card.photo:
         changes["signature"] = signature_of(photo)
         if not (version.author_id or verdict.appeal or card.jury):
             changes |= _trend_point(version)
@@ -53,7 +52,11 @@ def card_score(*, review: Review) -> None:
     Card.objects.filter(pk=card.pk).update(**changes)
 
 
-def _card_create(review: Review, state: Card.State) -> None:
+def _state(review: Review) -> Card.State:
+    return _STATES.get(review.state, Card.State.RUNNING)
+
+
+def _card_create(review: Review) -> Card:
     """A group goes by its first photo, and is found by the words of any."""
     photos = review.photos
     recorded = [Metadata.model_validate(photo.metadata) for photo in photos]
@@ -61,9 +64,9 @@ def _card_create(review: Review, state: Card.State) -> None:
     names = [photo.name for photo in photos]
     gear = [text or "" for each in recorded for text in (camera_name(each), each.lens)]
     taken = first.capture_time
-    Card.objects.create(
+    return Card.objects.create(
         review=review,
-        state=state,
+        state=_state(review),
         owner_id=review.owner_id,
         photo_id=photos[0].pk if len(photos) == 1 else None,
         genre=review.genre,

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from tests.imaging.files import MAKERS, difference, exif, raw, sample, saved, scene
-from venus.imaging import DISPLAY_EDGE, MODEL_EDGE, encode_jpeg, open_photo, prepare
+from venus.imaging import MODEL_EDGE, encode_jpeg, open_photo, prepare
 from venus.imaging.decoders.png import Png
 
 
@@ -123,11 +123,18 @@ def test_luma_holds_real_pixels():
     assert np.array_equal(open_photo(saved(Image.fromarray(grain), "TIFF")).luma(), grain)
 
 
+@pytest.mark.parametrize(("width", "shown"), [(4032, 2016), (4200, 2048), (3000, 2048), (900, 900)])
+def test_the_copy_on_pages_is_about_as_large_as_it_may_be(width, shown):
+    assert open_photo(saved(scene(width, 300), "JPEG")).display().width == shown
+
+
+@pytest.mark.parametrize("width", [1000, 4032, 4200])
 @pytest.mark.parametrize("kind", ["JPEG", "TIFF"])
-def test_a_picture_is_the_same_whatever_was_asked_before(kind):
-    data = saved(scene(4200, 300), kind)
+def test_a_picture_is_the_same_whatever_was_asked_before(kind, width):
+    data = saved(scene(width, 300), kind)
     used = open_photo(data)
-    used.image(DISPLAY_EDGE).paste("red", (0, 0, 500, 100))
+    used.image(200)
+    used.display().paste("red", (0, 0, 500, 100))
     used.image()
 
     picture = prepare(data)

@@ -5,7 +5,7 @@ from io import BytesIO
 from PIL import Image
 
 DISPLAY_EDGE = 2048
-"""The long edge, in pixels, of the copy on pages."""
+"""The longest edge, in pixels, of the copy on pages."""
 MODEL_EDGE = 1024
 """The long edge of the copy that jurors see."""
 

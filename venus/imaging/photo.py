@@ -10,6 +10,7 @@ from PIL import Image
 from venus.errors import UnreadablePhoto
 from venus.imaging.decoders.base import Decoder
 from venus.imaging.formats import decoder_for
+from venus.imaging.jpeg import DISPLAY_EDGE
 from venus.imaging.limits import MAX_BYTES, check_bytes, check_pixels, decoding
 from venus.text import Phrase
 
@@ -57,6 +58,11 @@ class PhotoFile:
             image = self._decoder.image((round(width * scale) or 1, round(height * scale) or 1))
         turn = _TURNS.get(self._decoder.orientation)
         return image if turn is None else image.transpose(turn)
+
+    def display(self) -> Image.Image:
+        """The copy on pages. Where half the size is nearly as large, that is quicker to make."""
+        half = max(self.width, self.height) // 2
+        return self.image(half if 0.93 * DISPLAY_EDGE < half < DISPLAY_EDGE else DISPLAY_EDGE)
 
     def luma(self) -> "NDArray[np.uint8]":
         """The brightness of every real pixel, upright. It is a read-only view."""

@@ -24,7 +24,7 @@ from venus.errors import UnreadablePhoto
 )
 def inspect(photos: tuple[Path, ...], as_json: bool, preview: Path | None) -> None:
     """Show what Venus reads from photos or folders of them."""
-    from venus.imaging import DISPLAY_EDGE, encode_jpeg, open_photo
+    from venus.imaging import encode_jpeg, open_photo
     from venus.imaging.folders import photo_paths
 
     paths = photo_paths(photos)
@@ -34,7 +34,7 @@ def inspect(photos: tuple[Path, ...], as_json: bool, preview: Path | None) -> No
     def describe(path: Path) -> dict[str, Any]:
         photo = open_photo(path)
         # Only decoding shows that a picture is whole, so it is done with no preview too.
-        image = photo.image(DISPLAY_EDGE if preview else 1)
+        image = photo.display() if preview else photo.image(1)
         if preview:
             _write(preview, encode_jpeg(image))
         size = {"width": photo.width, "height": photo.height}

@@ -43,7 +43,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.execute_wrappers.append(self._in_turn)
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        self._may_be_reading = False
         with suppress(IndexError):
             return (_spares or []).pop()
         return super().get_new_connection(conn_params)
@@ -56,6 +55,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def _close(self) -> None:
         spares = _spares
         clean = not (self.errors_occurred or self._may_be_reading or self.connection.in_transaction)
+        self._may_be_reading = False
         if clean and spares is not None and len(spares) < SPARE_CONNECTIONS:
             spares.append(self.connection)
         else:

@@ -11,6 +11,7 @@ from PIL.JpegImagePlugin import JpegImageFile
 from venus.imaging.color import Color, adobe_rgb, color_of_profile
 from venus.imaging.decoders.base import Decoder
 from venus.imaging.exif import Exif
+from venus.imaging.jpeg import DISPLAY_EDGE
 from venus.imaging.limits import cut_off
 from venus.imaging.raster import Raster, Size, resized
 
@@ -55,12 +56,13 @@ class Jpeg(Decoder):
         # An interrupted download may leave the rest of its file as zeros.
         self._end = marker.start() if marker else len(data.rstrip(b"\0"))
         self._whole: bool | None = None
+        self._kept: dict[int, Image.Image] = {}
         if self._progressive and not marker and (self._large or not self._has_every_scan()):
             raise cut_off()
 
     def image(self, size: Size) -> Image.Image:
         color = self._color()
-        return super().image(size) if color.light else resized(self._checked(size), size, color.icc)
+        return super().image(size) if color.light else resized(self._scaled(size), size, color.icc)
 
     def luma(self) -> bytearray:
         if self._header.mode == "CMYK" or self._color().light:
@@ -71,6 +73,16 @@ class Jpeg(Decoder):
 
     def decode(self) -> Raster:
         return Raster.of(self._checked(self.size), self._color())
+
+    def _scaled(self, size: Size) -> Image.Image:
+        """A small decode is kept: for a 12-megapixel photo, jurors and pages need the same one."""
+        scale = min(self.size[0] // size[0], self.size[1] // size[1], 8).bit_length()
+        if scale not in self._kept:
+            image = self._checked(size)
+            if max(image.size) > DISPLAY_EDGE:
+                return image
+            self._kept = {scale: image}
+        return self._kept[scale]
 
     def _color(self) -> Color:
         color = color_of_profile(self._header.info.get("icc_profile"))

@@ -1,0 +1,107 @@
+"""HTTPS, proxies and many calls at once, which the contract's plain loopback calls never meet."""
+
+import asyncio
+import ssl
+from contextlib import asynccontextmanager, suppress
+
+import pytest
+import trustme
+
+from tests.providers.calls import REPLY, REQUEST, ask
+from venus.providers import transport
+
+KEY = "sk-dummy-0123456789"
+
+
+@asynccontextmanager
+async def relay(port, *, tls=None, heads=None):
+    """Passes bytes on to `port`. With `heads` it is a proxy, and keeps each request's head."""
+
+    async def pipe(reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(data)
+        writer.close()
+
+    async def take(reader, writer):
+        if heads is not None:
+            heads.append((await reader.readuntil(b"\r\n\r\n")).decode())
+            writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
+        answers, onward = await asyncio.open_connection("127.0.0.1", port)
+        await asyncio.gather(pipe(reader, onward), pipe(answers, writer))
+
+    listener = await asyncio.start_server(take, "127.0.0.1", 0, ssl=tls)
+    try:
+        yield listener.sockets[0].getsockname()[1]
+    finally:
+        listener.close()
+
+
+@pytest.fixture
+def tls(monkeypatch, tmp_path):
+    """For a server on loopback, from an authority that the client is told to trust."""
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    transport._certificates.cache_clear()
+    yield serving(authority)
+    transport._certificates.cache_clear()
+
+
+def serving(authority):
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    return context
+
+
+def secure(server, port):
+    return server.provider(base_url=f"https://127.0.0.1:{port}/v1", api_key=KEY)
+
+
+async def test_a_call_over_https(server, tls):
+    async with relay(server.port, tls=tls) as port:
+        assert await secure(server, port).complete(REQUEST) == REPLY
+
+
+async def test_nothing_is_sent_to_a_server_with_an_unknown_certificate(server, tls):
+    async with relay(server.port, tls=serving(trustme.CA())) as port:
+        outcome = await ask(secure(server, port))
+
+    assert outcome.kind == "unreachable"
+    assert server.calls == []
+
+
+async def test_a_proxy_tunnels_https_and_never_sees_the_key(server, tls, monkeypatch):
+    heads = []
+    async with relay(server.port, tls=tls) as port, relay(port, heads=heads) as proxy:
+        monkeypatch.setenv("https_proxy", f"http://name:word@127.0.0.1:{proxy}")
+        monkeypatch.setenv("no_proxy", "")
+
+        assert await secure(server, port).complete(REQUEST) == REPLY
+
+    [head] = heads
+    assert head.startswith(f"CONNECT 127.0.0.1:{port} ")
+    assert "Proxy-Authorization: Basic" in head
+    assert KEY not in head
+    assert "proxy-authorization" not in server.calls[0].headers
+
+
+async def test_a_cookie_is_not_sent_back(server):
+    provider = server.provider(base_url=server.url.replace("127.0.0.1", "localhost"))
+    server.respond(500, "", headers={"Set-Cookie": "visitor=1"})
+    await ask(provider)
+
+    await provider.complete(REQUEST)
+
+    assert "cookie" not in server.calls[1].headers
+
+
+async def test_calls_are_not_held_to_a_pool_size(server):
+    provider, gate = server.provider(), server.hold()
+    calls = asyncio.gather(*(provider.complete(REQUEST) for _ in range(120)))
+
+    await gate.reached(120)
+    gate.release()
+
+    assert set(await calls) == {REPLY}
