@@ -128,7 +128,7 @@ def test_the_copy_on_pages_is_about_as_large_as_it_may_be(width, shown):
     assert open_photo(saved(scene(width, 300), "JPEG")).display().width == shown
 
 
-@pytest.mark.parametrize("width", [1000, 4032, 4200])
+@pytest.mark.parametrize("width", [1024, 4032, 4200])
 @pytest.mark.parametrize("kind", ["JPEG", "TIFF"])
 def test_a_picture_is_the_same_whatever_was_asked_before(kind, width):
     data = saved(scene(width, 300), kind)

@@ -25,7 +25,7 @@ _spares: list[Connection] | None = None
 def connections_reused() -> Iterator[None]:
     """Each request has a new thread, and a new connection would read the whole schema again."""
     global _spares
-    _spares = spares = []
+    _spares = spares = list[Connection]()
     try:
         yield
     finally:
