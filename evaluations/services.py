@@ -258,7 +258,8 @@ def verdict_append(
         changed.append("fixes")
     review.save(update_fields=changed)
     verdict_appended.send(Review, review=review)
-    _on_commit(relay.announce, review.pk)
+    if review.is_judged:  # Otherwise its change of state is yet to come, and is announced.
+        _on_commit(relay.announce, review.pk)
     return review.version
 
 
