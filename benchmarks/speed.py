@@ -53,7 +53,7 @@ def photos() -> Iterator[bytes]:
     while True:
         grainy = (pixels + random.integers(-3, 4, pixels.shape, np.int16)).clip(0, 255)
         file = BytesIO()
-        Image.fromarray(grainy.astype(np.uint8)).save(file, "JPEG", quality=100, subsampling=0)
+        Image.fromarray(grainy.astype(np.uint8)).save(file, "JPEG", quality=99, subsampling=0)
         yield file.getvalue()
 
 

@@ -1,6 +1,7 @@
 """The library's front door: a jury, and three ways to put photos before it."""
 
 import asyncio
+import atexit
 import hashlib
 import os
 import threading
@@ -248,4 +249,10 @@ def _background_loop(pid: int) -> asyncio.AbstractEventLoop:
     """One for each process, so that synchronous callers share connections and endpoint limits."""
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="venus", daemon=True).start()
+
+    @atexit.register
+    def close_connections() -> None:
+        if os.getpid() == pid:
+            asyncio.run_coroutine_threadsafe(loop.shutdown_asyncgens(), loop).result(5)
+
     return loop

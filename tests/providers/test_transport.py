@@ -2,11 +2,14 @@
 
 import asyncio
 import ssl
+import subprocess
+import sys
 from contextlib import asynccontextmanager, suppress
 
 import pytest
 import trustme
 
+from tests.model_server import ModelServer
 from tests.providers.calls import REPLY, REQUEST, ask
 from venus.providers import transport
 
@@ -105,3 +108,27 @@ async def test_calls_are_not_held_to_a_pool_size(server):
     gate.release()
 
     assert set(await calls) == {REPLY}
+
+
+@pytest.mark.parametrize("call", ["{}.review_sync(photo)", "asyncio.run({}.review(photo))"])
+def test_a_program_that_drops_its_engines_ends_without_a_word(call):
+    with ModelServer() as server:
+        engine = (
+            f"Engine(make_provider('openai', 'scripted', base_url={server.url!r}), builtin=judge)"
+        )
+        program = f"""
+import asyncio, gc, tempfile
+from PIL import Image
+from venus import Engine
+from venus.jurors.builtin import BuiltinJudge
+from venus.providers import make_provider
+photo = Image.effect_noise((320, 240), 40)
+with tempfile.TemporaryDirectory() as empty:
+    judge = BuiltinJudge(empty, download=False)
+    for _ in range(2):
+        assert not {call.format(engine)}.degraded
+        gc.collect()
+"""
+        ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+
+    assert (ended.returncode, ended.stderr) == (0, "")

@@ -6,6 +6,7 @@ cost several times the CPU, and none of them notices a stream that stops early.
 
 import asyncio
 import re
+import threading
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing, suppress
 from typing import TYPE_CHECKING, Any, ClassVar, get_args
@@ -15,7 +16,7 @@ from pydantic_core import from_json
 
 from venus.errors import Misconfigured
 from venus.providers.base import Chunk, Effort, Provider, Request, Thought
-from venus.providers.connection import Clients, plain_errors
+from venus.providers.connection import plain_errors
 from venus.providers.faults import Complaint, Faults
 from venus.providers.options import (
     check_choice,
@@ -36,6 +37,9 @@ if TYPE_CHECKING:
 
 LINGER_SECONDS = 0.25
 """How long to wait for the end of a finished response, which frees its connection for reuse."""
+
+_building = threading.Lock()
+"""Two threads that import one package at once can each see half of it."""
 
 
 class RemoteProvider(Provider):
@@ -81,7 +85,7 @@ class RemoteProvider(Provider):
 
         self._key = read_key(api_key)
         self._faults = Faults(self.model, self.base_url, self._key)
-        self._clients = Clients()
+        self._client: Any = None
         self._pricer: Pricer | None = self.price.of if self.price else None
 
     @property
@@ -97,21 +101,22 @@ class RemoteProvider(Provider):
         return self._find_pricer()(Tokens(input=input_tokens, output=output_tokens))
 
     async def warm(self) -> None:
-        await self._clients.get(self._build)
+        if self._client is None:
+            await asyncio.to_thread(self._build)
 
     async def complete(self, request: Request) -> str:
         return "".join([chunk async for chunk in self.stream(request) if isinstance(chunk, str)])
 
     async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
         check_size(request, self._quirks, self.model)
-        client = await self._clients.get(self._build)
+        await self.warm()
         import httpx2  # Loaded by now, off the loop.
 
         reader, faults = self.reader(), self._faults
         fault: Exception | None = None
         has_text = False
         try:
-            response, reader.token_limit = await self._open(client, request)
+            response, reader.token_limit = await self._open(request)
             async with aclosing(response), aclosing(self._events(response)) as events:
                 async for event in events:
                     for piece in reader.read(event):
@@ -168,13 +173,15 @@ class RemoteProvider(Provider):
             self._pricer = list_price(quirks_of(seller, self.model).url, self.model)
         return self._pricer
 
-    def _build(self) -> tuple[Any, "httpx2.AsyncClient"]:
-        from venus.providers.transport import http_client
+    def _build(self) -> None:
+        """Imports the SDK, which takes a second."""
+        with _building:
+            if self._client is None:
+                from venus.providers.transport import http_client
 
-        self._find_pricer()
-        headers = {name: value for name, value in self._headers().items() if value}
-        http = http_client(self.base_url, headers, self.timeout)
-        return self._connect(http), http
+                self._find_pricer()
+                headers = {name: value for name, value in self._headers().items() if value}
+                self._client = self._connect(http_client(self.base_url, headers, self.timeout))
 
     def _plan(self, request: Request, quirks: Quirks) -> Plan:
         reasoning = reasoning_for(quirks, self.reasoning, self.reasoning_budget)
@@ -191,7 +198,7 @@ class RemoteProvider(Provider):
             temperature=self.temperature if takes_temperature else None,
         )
 
-    async def _open(self, client: Any, request: Request) -> tuple["httpx2.Response", int]:
+    async def _open(self, request: Request) -> tuple["httpx2.Response", int]:
         """An accepted request and its token limit. An extra that is refused is left out."""
         quirks, refused, complaint = self._quirks, None, None
         while True:
@@ -202,7 +209,7 @@ class RemoteProvider(Provider):
                 raise complaint
             try:
                 with plain_errors():
-                    response = await self._send(client, body)
+                    response = await self._send(self._client, body)
                     if not response.is_success:  # Google's SDK hands a redirect back.
                         await response.aread()
                         response.raise_for_status()

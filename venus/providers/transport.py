@@ -28,6 +28,8 @@ _ERRORS: dict[type[Exception], type[httpx2.RequestError]] = {
 }
 """The first that fits."""
 
+_sessions: dict[asyncio.AbstractEventLoop, tuple[aiohttp.ClientSession, object]] = {}
+
 
 def http_client(url: str, headers: dict[str, str], timeout: float) -> httpx2.AsyncClient:
     """A client that sends `headers` and no others, whatever the SDK found in the environment."""
@@ -46,35 +48,23 @@ class _Transport(httpx2.AsyncBaseTransport):
             "Content-Type": "application/json",
             **headers,
         }
-        self._session: aiohttp.ClientSession | None = None
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        # Not made sooner, since it belongs to the running loop.
-        self._session = self._session or aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
-                limit=0, keepalive_timeout=IDLE_SECONDS, ssl=self._certificates
-            ),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            skip_auto_headers=["Accept-Encoding"],
-            auto_decompress=False,
-            timeout=self._timeout,
-        )
+        session = await _session()
         with _as_httpx():
-            response = await self._session.request(
+            response = await session.request(
                 request.method,
                 str(request.url),
                 headers=self._headers,
                 data=BytesIO(request.content),
+                timeout=self._timeout,
+                ssl=self._certificates,
                 proxy=self._proxy,
                 allow_redirects=False,
             )
         return httpx2.Response(
             response.status, headers=response.raw_headers, stream=_Body(response)
         )
-
-    async def aclose(self) -> None:
-        if self._session:
-            await self._session.close()
 
 
 class _Body(httpx2.AsyncByteStream):
@@ -90,6 +80,30 @@ class _Body(httpx2.AsyncByteStream):
         """A connection whose reply is unfinished is closed, which stops the model."""
         self._response.release()
         await asyncio.sleep(0)  # The loop closes the socket on its next round.
+
+
+async def _session() -> aiohttp.ClientSession:
+    """One for each event loop, since a connection cannot outlive its loop."""
+    loop = asyncio.get_running_loop()
+    if loop not in _sessions:
+        life = _life(loop)
+        _sessions[loop] = await anext(life), life
+    return _sessions[loop][0]
+
+
+async def _life(loop: asyncio.AbstractEventLoop) -> AsyncIterator[aiohttp.ClientSession]:
+    """A loop that shuts down closes its open generators: its only hook for tidying up."""
+    session = aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=IDLE_SECONDS),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        skip_auto_headers=["Accept-Encoding"],
+        auto_decompress=False,
+    )
+    try:
+        yield session
+    finally:
+        del _sessions[loop]
+        await session.close()
 
 
 @contextmanager
