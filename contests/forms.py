@@ -52,11 +52,13 @@ class WordsForm(forms.Form):
 
 
 class RulesForm(forms.Form):
-    min_long_edge = forms.IntegerField(label=_("Least long edge, px"), min_value=1, required=False)
-    max_long_edge = forms.IntegerField(
-        label=_("Greatest long edge, px"), min_value=1, required=False
+    min_long_edge = forms.IntegerField(
+        label=_("Minimum long edge, px"), min_value=1, required=False
     )
-    min_megapixels = forms.FloatField(label=_("Least megapixels"), min_value=0.01, required=False)
+    max_long_edge = forms.IntegerField(
+        label=_("Maximum long edge, px"), min_value=1, required=False
+    )
+    min_megapixels = forms.FloatField(label=_("Minimum megapixels"), min_value=0.01, required=False)
     taken_from = forms.DateField(label=_("Taken on or after"), widget=_day(), required=False)
     taken_until = forms.DateField(label=_("Taken on or before"), widget=_day(), required=False)
     palette = forms.TypedChoiceField(

@@ -39,8 +39,8 @@ def editor_add(*, contest: Contest, email: str, entered_as: str, by: Any) -> Non
     if user is None:
         raise Refused(
             Phrase(
-                "No account has the address {email}. Whoever runs this site can make one with "
-                "“venus invite”.",
+                "No account has the address {email}. Whoever runs this site must invite "
+                "them first.",
                 email=email,
             )
         )

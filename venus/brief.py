@@ -70,9 +70,10 @@ class Brief(Record):
     @classmethod
     def form_for(cls, words: str) -> Self:
         """A start for filling in by hand, where no language model can read the words."""
+        overall, technical = (55, 15) if words.strip() else (80, 20)
         criteria = [
-            Criterion(name=Phrase("Overall strength"), weight=55, basis="overall"),
-            Criterion(name=Phrase("Technical quality"), weight=15, basis="technical"),
+            Criterion(name=Phrase("Overall strength"), weight=overall, basis="overall"),
+            Criterion(name=Phrase("Technical quality"), weight=technical, basis="technical"),
         ]
         if not words.strip():
             return cls(criteria=criteria)

@@ -27,12 +27,15 @@ def on_top(cards: QuerySet[Card]) -> QuerySet[Card]:
     return cards.filter(Q(burst=None) | ~beaten)
 
 
-def count_on_top(cards: QuerySet[Card]) -> int:
-    """Each burst has one frame on top, so no frame need be held against its neighbors."""
+def count_with_tiles(cards: QuerySet[Card]) -> tuple[int, int]:
+    """All of them, and those on top.
+
+    Each burst has one frame on top, so no frame need be held against its neighbors.
+    """
     counts = cards.aggregate(
         all=Count("*"), frames=Count("burst"), bursts=Count("burst", distinct=True)
     )
-    return int(counts["all"] - counts["frames"] + counts["bursts"])
+    return counts["all"], counts["all"] - counts["frames"] + counts["bursts"]
 
 
 def burst_sizes(cards: Iterable[Card]) -> dict[int | None, int]:

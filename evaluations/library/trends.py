@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import fmean
+from uuid import UUID
 
 from django.db.models import Count, Max
 from django.utils.formats import date_format
@@ -37,6 +38,8 @@ class Jury:
 
 @dataclass(frozen=True)
 class Point:
+    photo: UUID
+    review: UUID
     at: datetime
     genre: str
     scores: dict[str, float]
@@ -70,8 +73,10 @@ def juries_of(owner_id: int) -> list[Jury]:
 def points_of(owner_id: int, jury: str) -> list[Point]:
     """Oldest first. A photo counts once, by its latest review."""
     cards = cards_of(owner_id).filter(jury=jury).order_by("-pk")[:MOST_REVIEWS]
-    rows = reversed(cards.values_list("photo", "taken_at", "scored_as", "scores", "estimates"))
-    latest = {row[0]: Point(*row[1:]) for row in rows}
+    rows = reversed(
+        cards.values_list("photo", "review", "taken_at", "scored_as", "scores", "estimates")
+    )
+    latest = {row[0]: Point(*row) for row in rows}
     return sorted(latest.values(), key=lambda point: point.at)
 
 

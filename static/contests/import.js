@@ -76,6 +76,9 @@ function listen() {
   });
   retry.addEventListener("click", () => sendAll(failed));
   // A sheet that is chosen during the upload goes when the upload is done.
-  sheet.addEventListener("change", () => busy || sheet.submit());
+  sheet.addEventListener("change", () => {
+    if (busy) document.querySelector("#sheet-waits").hidden = false;
+    else sheet.submit();
+  });
   window.addEventListener("beforeunload", (event) => busy && event.preventDefault());
 }

@@ -34,6 +34,9 @@ function changed() {
     const image = item.querySelector("img");
     if (image.getAttribute("src") !== item.dataset[size]) image.src = item.dataset[size];
   }
+  const several = count("busy") && list.children.length > 1;
+  const tally = text("tally").replace("{done}", count("ready")).replace("{all}", list.children.length);
+  picker.querySelector(".picker-tally").textContent = several ? tally : "";
   if (heldSubmit && !count("busy")) {
     const { submitter } = heldSubmit;
     heldSubmit = null;

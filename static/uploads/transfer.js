@@ -78,6 +78,7 @@ export class Transfer {
     try {
       return await this.#run(onProgress);
     } catch (failure) {
+      if (failure.status === 415) this.#upload = null; // The server has discarded it.
       const goneFromServer = failure.status >= 400 && failure.status < 500;
       if (goneFromServer || failure.final) this.release();
       throw failure;

@@ -105,3 +105,13 @@ def test_a_model_drafts_the_brief_and_its_open_points_are_shown(client, make_con
     assert [criterion.name for criterion in contest.brief.criteria] == ["Theme", "Strength"]
     assert not contest.frozen
     assert "whether composites may enter" in page
+
+
+def test_a_score_leads_to_the_next_entry_unless_someone_has_just_scored_it(client, contest):
+    client.force_login(contest.organizer)
+    first, second = contest.entries.order_by("position")
+    pages = [reverse("contest-score", args=[contest.pk, entry.pk]) for entry in (first, second)]
+
+    assert client.get(pages[0]).context["following"].id == second.pk
+    assert client.post(pages[0], {"score": 7, "following": second.pk}).url == pages[1]
+    assert client.post(pages[1], {"score": 7, "following": first.pk}).url.endswith("/next/")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -168,3 +170,14 @@ def test_a_burst_needs_one_camera_one_moment_and_one_scene(add, listed):
     add("none either.jpg", 6.0, scene=1, frame=5)
 
     assert len(listed()) == 7
+
+
+def test_a_review_links_to_its_owners_next_and_last(add, visit, stranger):
+    older, _, middle, newer = add("a", 5.0), add("b", 5.0, by=stranger), add("c", 5.0), add("d")
+
+    page = visit.get(middle.review.get_absolute_url()).text
+
+    assert re.findall(r'rel="(?:prev|next)" href="/reviews/(.*?)/"', page) == [
+        str(newer.review_id),
+        str(older.review_id),
+    ]

@@ -81,3 +81,9 @@ def test_the_first_page_explains_itself_until_there_is_a_review(visit, add):
     add("a.jpg")
 
     assert 'id="first-run"' not in visit.get("/").text
+
+
+def test_the_best_photos_come_first(add, shown):
+    cards = [add(f"{total}.jpg", total) for total in (5.0, 8.0, 6.0)]
+
+    assert [point.review for point in shown()["best"]] == [cards[n].review_id for n in (1, 2, 0)]

@@ -40,7 +40,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         ),
         _("Jury and editors, by genre"): (
             _("Mean gap in points"),
-            [(genre_label(each.genre), each.gap) for each in genres],
+            [(genre_label(each.genre), round(each.gap, 1)) for each in genres],
         ),
     }
     plots = {

@@ -28,5 +28,14 @@ def retake_of(review: Review) -> dict[str, Any]:
 
 
 @register.simple_tag
+def neighbors_of(review: Review) -> dict[str, Any]:
+    """The ids of the reviews on either side of it in History."""
+    if review.batch or not (card := getattr(review, "card", None)):
+        return {}
+    own = Card.objects.filter(owner=review.owner_id).order_by("pk").values_list("review", flat=True)
+    return {"newer": own.filter(pk__gt=card.pk).first(), "older": own.filter(pk__lt=card.pk).last()}
+
+
+@register.simple_tag
 def has_history(user: Any) -> bool:
     return Card.objects.filter(owner=user.pk).exists()

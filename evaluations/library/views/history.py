@@ -38,8 +38,10 @@ def history(request: HttpRequest) -> HttpResponse:
     # A filter shows every frame that it finds, even one that lies under a better one.
     listed = found if form.narrows else selectors.on_top(found)
     pages = Paginator(listed.values_list("pk", flat=True), PAGE_SIZE)
-    if not form.narrows:
-        pages.count = selectors.count_on_top(found.order_by())
+    if form.narrows:
+        count = pages.count
+    else:
+        count, pages.count = selectors.count_with_tiles(found.order_by())
     page = pages.get_page(request.GET.get("page"))
     cards = _tiles(request, list(page))
     sizes = selectors.burst_sizes(cards)
@@ -47,7 +49,7 @@ def history(request: HttpRequest) -> HttpResponse:
         "form": form,
         "page": page,
         "tiles": [(card, sizes.get(card.burst, 0)) for card in cards],
-        "count": pages.count if form.narrows else found.count(),
+        "count": count,
         "newest": newest,
         "model": model,
         "running": _running(cards),

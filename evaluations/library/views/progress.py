@@ -11,6 +11,7 @@ from evaluations.library.models import Card
 from evaluations.web import user_of
 from venus.learning.habits import Habit, habits_in
 
+BEST = 6
 EXAMPLES = 4
 RETAKES = 6
 
@@ -29,6 +30,7 @@ def progress(request: HttpRequest) -> HttpResponse:
         "juries": juries,
         "jury": jury,
         "overall": trends.overall_trend(points) if points else None,
+        "best": sorted(points, key=lambda point: -point.scores["total"])[:BEST],
         "genres": genres,
         "genre": genre,
         "dimensions": trends.dimension_trends(points, genre.key) if genre else [],
