@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -57,10 +57,11 @@ class ReviewConsumer(AsyncWebsocketConsumer):
                     if fragments:
                         await self.send(fragments)
         except OSError:
-            return  # As ASGI has it, the browser left. Word of that is on its way.
+            pass  # As ASGI has it, the browser left.
         except Exception:
             logger.exception("The page of review %s could not be updated.", self._review_id)
-        await self.close()
+        with suppress(OSError):
+            await self.close()
 
     def _advance(self, batch: Batch) -> str:
         if self._panels is None:

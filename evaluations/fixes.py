@@ -11,6 +11,7 @@ from django.conf import settings
 
 from evaluations import relay
 from evaluations.models import Review
+from evaluations.workers.patience import patiently
 from uploads.models import Photo
 from uploads.services import photo_picture, rendition_bytes
 from venus.edit import Edit
@@ -27,7 +28,7 @@ async def fixes_try(review_id: UUID) -> None:
     if review is None or review.version is None:
         return
     try:
-        picture = await asyncio.to_thread(photo_picture, review.photos[0])
+        picture = await patiently(lambda: asyncio.to_thread(photo_picture, review.photos[0]))
         tried = await settings.VENUS_ENGINE.try_fixes(picture, review.version.verdict)
     except Exception:
         logger.exception("No edits could be tried for review %s.", review_id)
@@ -36,8 +37,8 @@ async def fixes_try(review_id: UUID) -> None:
 
 
 def review_awaiting_fixes(review_id: UUID) -> Review | None:
-    review = Review.objects.select_related("version").filter(pk=review_id).first()
-    if review is None or not review.awaits_fixes:
+    review = Review.objects.awaiting_fixes().select_related("version").filter(pk=review_id).first()
+    if review is None:
         return None
     review.photos = [frame.photo for frame in review.frames.select_related("photo")]
     return review

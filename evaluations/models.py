@@ -16,6 +16,13 @@ from venus.transcript import Incident, Turn
 from venus.verdict import Verdict
 
 
+class Reviews(models.Manager["Review"]):
+    def awaiting_fixes(self) -> models.QuerySet["Review"]:
+        """Edits are tried for a jury's verdict on one photo, but not in culling or contests."""
+        untried = self.filter(fixes__isnull=True, group="", batch="").exclude(depth="quick")
+        return untried.filter(versions__isnull=False, versions__author=None)
+
+
 class Review(models.Model):
     """One run of a flow over a photo or a group. Only `evaluations.services` changes it."""
 
@@ -58,6 +65,8 @@ class Review(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     queued_at = models.DateTimeField(default=timezone.now)
     changed_at = models.DateTimeField(default=timezone.now)
+
+    objects = Reviews()
 
     class Meta:
         indexes = [
@@ -106,8 +115,14 @@ class Review(models.Model):
 
     @property
     def awaits_fixes(self) -> bool:
-        worth_trying = not (self.group or self.batch or self.depth == "quick")
-        return worth_trying and self.fixes is None and self.versions.filter(author=None).exists()
+        return Review.objects.awaiting_fixes().filter(pk=self.pk).exists()
+
+    @property
+    def jury_version(self) -> "VerdictVersion | None":
+        """The latest that no editor wrote."""
+        if self.version is None or self.version.author_id is None:
+            return self.version
+        return self.versions.filter(author=None).last()
 
     @cached_property
     def tried_fixes(self) -> list[Fix]:

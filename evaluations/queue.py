@@ -55,8 +55,7 @@ async def _deliberate(review_id: UUID, run: int) -> bool:
     from evaluations.runner import review_run
 
     await running.abandonable(review_run(review_id, run))
-    reviews = Review.objects.filter(pk=review_id).only("group", "batch", "depth", "fixes")
-    return await in_database(lambda: any(review.awaits_fixes for review in reviews))
+    return await in_database(Review.objects.awaiting_fixes().filter(pk=review_id).exists)
 
 
 def workflow_id(review_id: UUID, run: int) -> str:

@@ -19,7 +19,7 @@ from evaluations.queue import FIXES, QUEUE, WORKERS
 from evaluations.workers import running
 from evaluations.workers.heartbeat import BEAT_SECONDS, THIS_PROCESS, workers_forget
 from evaluations.workers.models import Worker
-from evaluations.workers.recovery import Watch, orphans_take_over, queue_repair
+from evaluations.workers.recovery import Watch, fixes_repair, orphans_take_over, queue_repair
 from venus.jurors.gate import places_within
 
 logger = logging.getLogger(__name__)
@@ -30,6 +30,8 @@ AT_ONCE_BUILT_IN = 4
 REVIEWS_TO_A_PLACE = 2
 """More would spend their five minutes at the endpoint's gate, and end on the built-in judge."""
 REPAIR_SECONDS = 15
+FIXES_REPAIR_SECONDS = 3600
+"""It reads the whole table."""
 GRACE_SECONDS = 7
 """Docker waits 10 seconds before it kills."""
 
@@ -61,7 +63,11 @@ async def queue_worked() -> AsyncIterator[None]:
     DBOS.launch()
     await _register_queues()
     beating = asyncio.create_task(repeat(watch.beat, BEAT_SECONDS))
-    chores = [repeat(orphans_take_over, BEAT_SECONDS), repeat(queue_repair, REPAIR_SECONDS)]
+    chores = [
+        repeat(orphans_take_over, BEAT_SECONDS),
+        repeat(queue_repair, REPAIR_SECONDS),
+        repeat(fixes_repair, FIXES_REPAIR_SECONDS),
+    ]
     tasks = list(map(asyncio.create_task, [*chores, _wake_when_told()]))
     try:
         yield

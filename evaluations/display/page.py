@@ -58,15 +58,15 @@ def _verdict_context(
 ) -> dict[str, Any]:
     verdict = version.verdict
     provisional = review.state == State.AWAITING_EDITOR
-    by_jury = review.versions.filter(author=None)
+    by_jury = review.jury_version
     context = {
         "report": Report(verdict, plates, provisional=provisional, decisive=review.depth == "auto"),
-        "seconds": by_jury.values_list("seconds", flat=True).last(),
+        "seconds": by_jury and by_jury.seconds,
         "open_points": brief.open_points if (brief := review.held_to) else [],
     }
-    if verdict.appeal:
+    if verdict.appeal and by_jury:
         # The jury's last version is the appeal's, and only its own verdicts can be appealed.
-        context["appealed_version"] = by_jury.values_list("number", flat=True).latest("pk") - 1
+        context["appealed_version"] = by_jury.number - 1
     return context
 
 

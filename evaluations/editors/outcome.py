@@ -1,6 +1,7 @@
 """What a review's owner is told of the editors."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from evaluations.editors.changes import Changes, changes_between
 from evaluations.editors.models import Act, QueueItem, Reason
@@ -12,12 +13,16 @@ _STEPPING_IN = (Act.Kind.STRUCK, Act.Kind.REPLACED, Act.Kind.SENT_BACK)
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
+    review: Review
     item: QueueItem | None
-    staffed: bool
-    """Someone other than the owner could decide it."""
     decision: Act | None
     changes: Changes | None
     steps: list[Act]
+
+    @cached_property
+    def staffed(self) -> bool:
+        """Someone other than the owner could decide it."""
+        return editors_for(self.review).exists()
 
     @property
     def withdrawable(self) -> bool:
@@ -32,8 +37,8 @@ def outcome_of(review: Review) -> Outcome:
     if version and decision and (before := review.versions.filter(pk__lt=version.pk).last()):
         changes = changes_between(before.verdict, version.verdict)
     return Outcome(
+        review=review,
         item=open_item(review),
-        staffed=editors_for(review).exists(),
         decision=decision,
         changes=changes,
         steps=[act for act in acts if act.kind in _STEPPING_IN],

@@ -79,6 +79,8 @@ def suggestion_for(card: Card) -> Card | None:
         return None
     before = cards_of(card.owner_id).filter(pk__lt=card.pk).order_by("-pk")[:LOOKS_BACK]
     alike = [pk for pk, likeness in most_alike(card, before, 8) if likeness >= SIMILAR]
+    if not alike:
+        return None
     answered = Card.objects.filter(pk__in=alike, review__versions__at__lt=card.review.created_at)
     same = [
         c for c in answered.select_related("photo") if c.photo and same_scene(card.photo, c.photo)

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from evaluations.models import Review
-from evaluations.queue import review_enqueue, workflow_id
+from evaluations.queue import FIXES, fixes_workflow, review_enqueue, workflow_id
 from evaluations.runner import UNEXPECTED
 from evaluations.services import review_stop
 from evaluations.states import OPEN, State
@@ -69,6 +69,13 @@ def queue_repair() -> None:
         for review_id, run in runs:
             if workflow_id(review_id, run) not in known:
                 review_enqueue(review_id, run)
+
+
+def fixes_repair() -> None:
+    """For verdicts from a backup, which holds no queue."""
+    if not _workflows(name="fixes", status=["ENQUEUED", "PENDING"], limit=1):
+        for review_id in set(Review.objects.awaiting_fixes().values_list("pk", flat=True)):
+            DBOS.enqueue_workflow(FIXES, fixes_workflow, review_id)
 
 
 @transaction.atomic

@@ -1,11 +1,13 @@
 """The life of the default site: stopped, backed up, and moved to PostgreSQL."""
 
 import json
+import sqlite3
 import tarfile
+from contextlib import closing
 
 import httpx2
 
-from tests.site_fixtures import Site, bucket_env, jpeg_bytes, model_env
+from tests.site_fixtures import Site, bucket_env, jpeg_bytes, model_env, wait_for
 from tests.visitor import Visitor
 
 KEY = "sk-a-dummy-key"
@@ -31,6 +33,28 @@ async def test_a_stop_lets_a_review_finish_and_the_log_keeps_no_secret(start_sit
     assert not [line for line in lines if "exception" in line]
     assert KEY not in site.log
     assert site.sign_in_link.split("/")[-2] not in site.log
+
+
+async def test_edits_are_tried_for_a_verdict_whose_queue_was_lost(start_site):
+    def stored(statement):
+        with closing(sqlite3.connect(site.data_dir / "venus.sqlite3")) as database, database:
+            return database.execute(statement).fetchall()
+
+    def tried():
+        return stored("SELECT 1 FROM evaluations_review WHERE fixes IS NOT NULL")
+
+    site = start_site()
+    async with Visitor.signed_in(site.url, site.sign_in_link) as visitor:
+        await visitor.review(await visitor.upload(jpeg_bytes()))
+    wait_for(tried, "the edits")
+    site.kill()
+    stored("UPDATE evaluations_review SET fixes = NULL")
+    for file in site.data_dir.glob("queue.sqlite3*"):
+        file.unlink()
+
+    site.start()
+
+    assert wait_for(tried, "the edits to be tried again")
 
 
 async def test_a_running_site_is_backed_up_and_goes_on_from_postgres_and_s3(

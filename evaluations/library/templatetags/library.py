@@ -14,10 +14,9 @@ def retake_of(review: Review) -> dict[str, Any]:
     # Late, since Django's checks import every tag library, and this would load NumPy.
     from evaluations.library import retakes
 
-    card = Card.objects.filter(review=review).select_related("photo", "earlier__photo").first()
+    card = getattr(review, "card", None)
     if not (card and card.photo):
         return {}
-    card.review = review
     earlier = card.earlier
     return {
         "card": card,
