@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django.conf import settings
@@ -38,6 +39,10 @@ def refusals_shown(request: HttpRequest) -> Iterator[None]:
 def site_origin(request: HttpRequest) -> str:
     """What goes before a path, in a link that is read elsewhere."""
     return settings.VENUS.public_url or request.build_absolute_uri("/").rstrip("/")
+
+
+def is_local(link: str) -> bool:
+    return urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def genre_choices(blank: Any) -> list[tuple[str, Any]]:

@@ -6,6 +6,7 @@ What a model or a person wrote is a plain `str`. What Venus itself says is a `Ph
 
 import gettext
 import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -20,6 +21,7 @@ STORED = {"keep_phrases": True}
 _CONTEXT = "\x04"
 """As in gettext, where it parts a key's context from its text."""
 _JOINED = re.compile(r"\{t\d+\}([,;:]? )\{t\d+\}(?:\1\{t\d+\})*")
+_ANY_JOIN = re.compile(r"\{t\d+\}(?:([\s,;:]+)\{t\d+\})*")
 _CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 _CHINESE_SEPARATORS = {", ": "、", "; ": "；", ": ": "："}
 
@@ -48,6 +50,14 @@ def joined(*texts: str, separator: str = " ") -> Phrase:
     """Several texts as one, each still translatable."""
     values = {f"t{index}": text for index, text in enumerate(texts) if text}
     return Phrase(separator.join(f"{{{name}}}" for name in values), **values)
+
+
+def rejoined(text: Phrase, change: Callable[[str], str]) -> str:
+    """What `joined` made, with each part changed. Any other phrase stays as it is."""
+    if not (join := _ANY_JOIN.fullmatch(text.key)):
+        return text
+    parts = (load_text(text.values[name]) for name in re.findall(r"\w+", text.key))
+    return joined(*map(change, parts), separator=join[1] or " ")
 
 
 def say(text: str, language: str) -> str:

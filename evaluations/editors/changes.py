@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 from venus.case import photo_target
 from venus.statements import Finding, Fix, PhotoNote
+from venus.text import Phrase, rejoined
 from venus.verdict import Place, Verdict
+
+_ABOUT_SCORES = ({"dimension", "score"}, {"low", "high"}, {"first", "second", "gap"})
 
 
 def scores_of(verdict: Verdict) -> dict[str, float]:
@@ -35,6 +38,8 @@ def amended(
     """`struck` holds indexes of findings. A fix with no text left is dropped."""
     texts = texts_of(verdict) | dict(texts)
     moved = {target for target, score in scores.items() if score != scores_of(verdict)[target]}
+    if moved:
+        texts = {name: _without_scores(text) for name, text in texts.items()}
     if moved and verdict.ranking:
         verdict = verdict.model_copy(update={"ranking": ranked(verdict.ranking, scores)})
     elif moved:
@@ -64,6 +69,15 @@ def amended(
             "needs_editor": False,
         }
     )
+
+
+def _without_scores(text: str) -> str:
+    """The built-in judge's sentences about scores and places, which would now be untrue."""
+    if not isinstance(text, Phrase):
+        return text
+    if any(text.values.keys() >= names for names in _ABOUT_SCORES):
+        return ""
+    return rejoined(text, _without_scores)
 
 
 def ranked(places: Sequence[Place], scores: Mapping[str, float]) -> list[Place]:

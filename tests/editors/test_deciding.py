@@ -4,10 +4,12 @@ import re
 from io import BytesIO
 
 import pytest
+from django.conf import settings as site
 from django.urls import reverse
 from PIL import Image
 
 from evaluations.editors import mail, services
+from evaluations.editors.changes import amended, scores_of
 from evaluations.editors.models import Reason
 from evaluations.editors.routing import queue_add
 from evaluations.editors.selectors import open_item, stamp_of
@@ -18,6 +20,7 @@ from tests.site_fixtures import jpeg_bytes
 from uploads.services import photo_from_bytes
 from venus.errors import Refused
 from venus.genres import GENRES
+from venus.text import say
 from venus_site.accounts.services import account_delete
 
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -256,3 +259,17 @@ def test_the_dashboard_counts_what_happened(desk, doubtful, start):
     assert ": 2</title>" in page.context["plots"]["Volume"]
     assert "&lt; 1 hour: 1<" in page.context["plots"]["Queue age"]
     assert desk.url("trail") in desk.client.get(reverse("queue-decided")).text
+
+
+@pytest.mark.parametrize("photos", [1, 2])
+def test_the_built_in_judges_prose_quotes_no_score_that_an_editor_moved(photos):
+    engine = site.VENUS_ENGINE
+    group = "compare" if photos > 1 else None
+    verdict = engine.review_sync([jpeg_bytes(seed) for seed in range(photos)], group=group)
+    assert re.search(r"\d\.\d\.", verdict.critique)
+
+    after = amended(verdict, scores=dict.fromkeys(scores_of(verdict), 0.1), texts={}, struck=[])
+
+    assert not re.search(r"\d\.\d\.", f"{after.critique} {after.summary}")
+    assert "\n\n" in after.critique or group
+    assert say(after.critique, "zh-hans") != after.critique

@@ -1,7 +1,6 @@
 import re
 import time
 from typing import cast
-from urllib.parse import urlsplit
 
 from allauth.account import views as allauth_views
 from allauth.decorators import rate_limit
@@ -18,7 +17,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from evaluations.display.labels import reader_language
 from evaluations.library.downloads import zip_response
-from evaluations.web import site_origin, user_of
+from evaluations.web import is_local, site_origin, user_of
 from uploads.selectors import storage_used
 from uploads.services.quota import quota_of
 from venus.errors import Refused
@@ -156,6 +155,6 @@ def invite(request: HttpRequest) -> HttpResponse:
                 "form": InvitationForm(),
                 "link": link,
                 "invited": form.cleaned_data["email"],
-                "local": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
+                "local": is_local(link),
             }
     return admin_page(request, "accounts/invite.html", context)

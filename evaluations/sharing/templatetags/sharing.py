@@ -6,7 +6,7 @@ from evaluations.models import Review
 from evaluations.sharing.forms import ShareForm
 from evaluations.sharing.public import showing_of
 from evaluations.sharing.selectors import live_shares
-from evaluations.web import site_origin
+from evaluations.web import is_local, site_origin
 
 register = template.Library()
 
@@ -17,9 +17,11 @@ def sharing_of(context: template.Context, review: Review) -> dict[str, Any] | No
     if share is None:
         return None
     request = context.get("request")  # None where the socket renders the page.
+    link = (site_origin(request) if request else share.site) + share.get_absolute_url()
     return {
         "share": share,
-        "link": (site_origin(request) if request else share.site) + share.get_absolute_url(),
+        "link": link,
+        "local": is_local(link),
         "form": ShareForm(share=share),
         "showing": showing_of(share),
     }
