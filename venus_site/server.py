@@ -27,6 +27,12 @@ class _Server(uvicorn.Server):
         """They are the worker's, since pages are served until its reviews have ended."""
         yield
 
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """What is open by now waits for a review that will not end here."""
+        for connection in list(self.server_state.connections):
+            connection.transport.close()
+        await super().shutdown(sockets)
+
 
 def run_server(*, host: str, port: int, work: bool, on_ready: Callable[[int], None]) -> None:
     """Serves until a signal comes, and until its reviews have ended. `on_ready` gets the port."""
@@ -38,6 +44,7 @@ def run_server(*, host: str, port: int, work: bool, on_ready: Callable[[int], No
         access_log=False,
         proxy_headers=False,
         server_header=False,
+        timeout_graceful_shutdown=1,
         timeout_keep_alive=IDLE_SECONDS,
         # A page's socket only watches, and its fragments are too small to be worth compressing.
         ws_max_size=4096,
@@ -54,8 +61,8 @@ def run_server(*, host: str, port: int, work: bool, on_ready: Callable[[int], No
             on_ready(listener.getsockname()[1])
 
         await run_until_signal(work=work, on_ready=ready)
-        server.should_exit = server.force_exit = True
-        await asyncio.wait(serving, timeout=1)
+        server.should_exit = True
+        await asyncio.gather(*serving)
 
     with (
         _listen(host, port) as listener,

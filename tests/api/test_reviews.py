@@ -57,6 +57,16 @@ def test_a_file_gets_an_id_before_the_jury_speaks(served, api, model):
     assert (verdict["genre"], verdict["depth"]) == ("nature", "quick")
 
 
+@pytest.mark.parametrize(("depth", "seat"), [("panel", "reviewer"), ("auto", "proposer")])
+def test_a_deeper_review_streams_each_of_its_turns(api, depth, seat):
+    events = follow(api, submit(api, depth=depth))
+
+    verdict = events[-1]["data"]["verdict"]
+    streamed = [event["data"]["turn"] for event in events if event["event"] == "turn"]
+    assert streamed == verdict["transcript"]
+    assert seat in {turn["slot"]["seat"] for turn in streamed}
+
+
 def test_stored_photos_are_compared_by_id(api):
     files = [("photos", (f"{number}.jpg", new_photo())) for number in range(2)]
     series = api.post("/reviews", files=files, data={"group": "joint"}).json()

@@ -1,5 +1,6 @@
 """The life of the default site: stopped, backed up, and moved to PostgreSQL."""
 
+import asyncio
 import json
 import sqlite3
 import tarfile
@@ -33,6 +34,22 @@ async def test_a_stop_lets_a_review_finish_and_the_log_keeps_no_secret(start_sit
     assert not [line for line in lines if "exception" in line]
     assert KEY not in site.log
     assert site.sign_in_link.split("/")[-2] not in site.log
+
+
+async def test_a_stop_hangs_up_on_those_who_still_watch(start_site, model_server):
+    site, held = start_site(**model_env(model_server.url)), model_server.hold("objection")
+    bearer = {"Authorization": f"Bearer {site.run('token').stdout.strip()}"}
+    async with Visitor.signed_in(site.url, site.sign_in_link) as visitor:
+        page = await visitor.load(await visitor.review(await visitor.upload(jpeg_bytes())))
+        await held.reached()
+        events = visitor.http.stream("GET", f"{site.url}/api{page.path}events", headers=bearer)
+        async with visitor.socket(page, close_timeout=0), events as stream:
+            assert stream.status_code == 200
+
+            site.process.terminate()
+
+            assert await asyncio.to_thread(site.process.wait, 30) == 0
+    assert "Traceback" not in site.log
 
 
 async def test_edits_are_tried_for_a_verdict_whose_queue_was_lost(start_site):
