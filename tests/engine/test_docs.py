@@ -20,7 +20,7 @@ def on_loopback(example, server):
 
 
 @pytest.mark.parametrize(
-    "example", blocks("library.md", "python"), ids=["first", "model", "resume"]
+    "example", blocks("library.md", "python"), ids=["first", "model", "resume", "photos"]
 )
 def test_a_library_example_runs(example, tmp_path, monkeypatch, model_server, capsys):
     monkeypatch.chdir(tmp_path)
@@ -45,3 +45,15 @@ async def test_the_jury_file_example_seats_its_models(tmp_path, model_server, pi
 
     assert [opinion.judge for opinion in verdict.panel.opinions] == ["a-stronger-model", "main"]
     assert verdict.usage.cost > 0
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+)
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]

@@ -13,7 +13,10 @@ from venus.providers.table import ENDPOINTS
 from venus_site.config import load_config
 
 PAGE = (ROOT / "docs" / "models.md").read_text("utf-8")
-SETUPS = dict(re.findall(r"### (\w+)\n\n```ini\n(.*?)```", PAGE, re.DOTALL))
+SETUPS = {
+    name: "VENUS_API_KEY=dummy\nVENUS_PROVIDER={}\nVENUS_MODEL={}\nVENUS_BASE_URL={}".format(*cells)
+    for name, *cells in re.findall(r"(?m)^\| (\w+) \| `(.+?)` \| `(.+?)` \|(?: `(.+)`)? \|$", PAGE)
+}
 PHOTO = Image.linear_gradient("L").convert("RGB")
 
 
