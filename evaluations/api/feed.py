@@ -11,11 +11,10 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing
 from typing import Any
 
-from channels.db import database_sync_to_async
-
 from evaluations.api.errors import invalid, problem_of, why_stopped
 from evaluations.api.selectors import has_ended, review_now
 from evaluations.api.wire import encoded
+from evaluations.database import in_database
 from evaluations.models import Review
 from evaluations.progress import SlotEvent
 from evaluations.relay import watch
@@ -46,23 +45,25 @@ class Feed:
                 if batch:
                     events = batch.events
                     if any(map(_ended_by, events)):
-                        await self._read()
+                        await in_database(self._read_entries)
                     yield b"".join(frame for event in events for frame in self._relay(event))
                     continue
-                review = await self._read()
+                review = await in_database(self._read)
                 # The comment keeps proxies from closing a quiet stream.
                 yield b"".join(self._stored()) or b":\n\n"
                 if has_ended(review):
                     yield self._ending(review)
                     return
 
-    @database_sync_to_async
     def _read(self) -> Review | None:
         # The state first: if it has ended, the entries that are read next are all there are.
         review = review_now(self._review)
+        self._read_entries()
+        return review
+
+    def _read_entries(self) -> None:
         new = self._review.entries.all()[self._sent + len(self._unsent) :]
         self._unsent.extend(entry.record for entry in new)
-        return review
 
     def _relay(self, event: SlotEvent) -> Iterator[bytes]:
         if ended := _ended_by(event):

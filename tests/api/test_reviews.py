@@ -63,7 +63,8 @@ def test_a_deeper_review_streams_each_of_its_turns(api, depth, seat):
 
     verdict = events[-1]["data"]["verdict"]
     streamed = [event["data"]["turn"] for event in events if event["event"] == "turn"]
-    assert streamed == verdict["transcript"]
+    # Going deeper, `auto` supersedes its first proposal.
+    assert [turn for turn in streamed if turn in verdict["transcript"]] == verdict["transcript"]
     assert seat in {turn["slot"]["seat"] for turn in streamed}
 
 

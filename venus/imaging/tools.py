@@ -78,6 +78,10 @@ class Tools:
 def crops(picture: Picture, regions: Sequence[Region]) -> list[bytes]:
     """Small cuts of the picture that models see: enough to tell whether a thing is there."""
     image = _small(picture)
+    # Half the size is twice as quick to decode, and will do unless a region is small.
+    sides = (max(r.width * image.width, r.height * image.height) for r in regions)
+    if min(sides, default=0) > 1.5 * CLAIM_EDGE:
+        image.draft("RGB", (image.width // 2 or 1, image.height // 2 or 1))
     cuts = [image.crop(region.box(*image.size)) for region in regions]
     for cut in cuts:
         cut.thumbnail((CLAIM_EDGE, CLAIM_EDGE), Image.Resampling.BILINEAR)

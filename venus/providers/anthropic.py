@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from pydantic_core import to_json
+
 from venus.providers.base import Jpeg, Thought
 from venus.providers.connection import NO_KEY
 from venus.providers.faults import Complaint
@@ -99,7 +101,9 @@ class Anthropic(RemoteProvider):
     async def _send(self, client: "AsyncAnthropic", body: Fields) -> "httpx2.Response":
         import httpx2
 
-        return await client.post("/v1/messages", cast_to=httpx2.Response, body=body, stream=True)
+        return await client.post(
+            "/v1/messages", cast_to=httpx2.Response, content=to_json(body), stream=True
+        )
 
 
 def _text(words: str) -> Fields:

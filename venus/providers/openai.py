@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from pydantic_core import to_json
+
 from venus.providers.base import Jpeg, Thought
 from venus.providers.connection import NO_KEY
 from venus.providers.faults import Complaint
@@ -144,7 +146,8 @@ class _OpenAI(RemoteProvider):
     async def _send(self, client: "AsyncOpenAI", body: Fields) -> "httpx2.Response":
         import httpx2
 
-        return await client.post(self.route, cast_to=httpx2.Response, body=body, stream=True)
+        content = to_json(body)  # The SDK's own encoder is slow with a picture.
+        return await client.post(self.route, cast_to=httpx2.Response, content=content, stream=True)
 
 
 class OpenAIChat(_OpenAI):
