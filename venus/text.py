@@ -21,7 +21,7 @@ STORED = {"keep_phrases": True}
 _CONTEXT = "\x04"
 """As in gettext, where it parts a key's context from its text."""
 _JOINED = re.compile(r"\{t\d+\}([,;:]? )\{t\d+\}(?:\1\{t\d+\})*")
-_ANY_JOIN = re.compile(r"\{t\d+\}(?:([\s,;:]+)\{t\d+\})*")
+_ANY_JOIN = re.compile(r"\{t\d+\}(?:[\s,;:]+\{t\d+\})*")
 _CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 _CHINESE_SEPARATORS = {", ": "、", "; ": "；", ": ": "："}
 
@@ -52,12 +52,14 @@ def joined(*texts: str, separator: str = " ") -> Phrase:
     return Phrase(separator.join(f"{{{name}}}" for name in values), **values)
 
 
-def rejoined(text: Phrase, change: Callable[[str], str]) -> str:
-    """What `joined` made, with each part changed. Any other phrase stays as it is."""
-    if not (join := _ANY_JOIN.fullmatch(text.key)):
-        return text
+def is_joined(text: Phrase) -> bool:
+    return bool(_ANY_JOIN.fullmatch(text.key))
+
+
+def rejoined(text: Phrase, change: Callable[[str], str]) -> Phrase:
+    """What `joined` made, with each part changed. A part that becomes empty is dropped."""
     parts = (load_text(text.values[name]) for name in re.findall(r"\w+", text.key))
-    return joined(*map(change, parts), separator=join[1] or " ")
+    return joined(*map(change, parts), separator=text.key.partition("}")[2].partition("{")[0])
 
 
 def say(text: str, language: str) -> str:

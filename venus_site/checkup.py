@@ -1,6 +1,5 @@
 """What `venus doctor` looks at. Each check tries the real thing, and says what to change."""
 
-import asyncio
 import difflib
 import hashlib
 import os
@@ -23,6 +22,7 @@ from venus.imaging import MAX_BYTES
 from venus.jurors.builtin import weights
 from venus_site.config import Config, variable
 from venus_site.data_folder import site_address
+from venus_site.jury import seats_checked
 from venus_site.monitoring import redis_ping
 from venus_site.startup import database_ping
 
@@ -48,9 +48,9 @@ def checkup() -> Iterator[Result]:
     if config.mail_url:
         yield _mail()
     yield _weights(config)
-    for seat in asyncio.run(settings.VENUS_ENGINE.check()):
-        text = f"{seat.judge}: {seat.problem}" if seat.problem else seat.judge
-        yield Result(f"Seat {seat.seat}", seat.problem is None, text)
+    for (judge, problem), seats in seats_checked(settings.VENUS_ENGINE).items():
+        text = f"{judge}: {problem}" if problem else judge
+        yield Result(f"Seats {', '.join(seats)}", not problem, text)
 
 
 def _names() -> Iterator[Result]:

@@ -4,6 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, Literal
 
+from asgiref.sync import async_to_sync
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
 from venus.engine import Engine
@@ -76,6 +77,14 @@ def build_engine(config: Config) -> Engine:
             config.weights, download=config.download_weights, on_progress=DownloadBar()
         ),
     )
+
+
+def seats_checked(engine: Engine) -> dict[tuple[str, str], list[str]]:
+    """The seats by their judge and its problem, if any, so that a wrong key is reported once."""
+    seats: dict[tuple[str, str], list[str]] = {}
+    for check in async_to_sync(engine.check)():
+        seats.setdefault((check.judge, check.problem or ""), []).append(check.seat)
+    return seats
 
 
 def _from_settings(config: Config) -> Model:

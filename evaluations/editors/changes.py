@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from venus.case import photo_target
 from venus.statements import Finding, Fix, PhotoNote
-from venus.text import Phrase, rejoined
+from venus.text import Phrase, is_joined, rejoined
 from venus.verdict import Place, Verdict
 
 _ABOUT_SCORES = ({"dimension", "score"}, {"low", "high"}, {"first", "second", "gap"})
@@ -77,7 +77,7 @@ def _without_scores(text: str) -> str:
         return text
     if any(text.values.keys() >= names for names in _ABOUT_SCORES):
         return ""
-    return rejoined(text, _without_scores)
+    return rejoined(text, _without_scores) if is_joined(text) else text
 
 
 def ranked(places: Sequence[Place], scores: Mapping[str, float]) -> list[Place]:

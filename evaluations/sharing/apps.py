@@ -2,17 +2,17 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from evaluations.signals import review_changed
+from evaluations.signals import verdict_appended
 
 
 class SharingConfig(AppConfig):
     name = "evaluations.sharing"
 
     def ready(self) -> None:
-        review_changed.connect(_review_changed)
+        verdict_appended.connect(_verdict_appended)
 
 
-def _review_changed(*, review: Any, **_: object) -> None:
+def _verdict_appended(*, review: Any, **_: object) -> None:
     """An appeal gives the jury more private words, so its next text must be read again."""
     from evaluations.sharing.models import Share
 

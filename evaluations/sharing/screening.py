@@ -9,12 +9,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from venus.imaging import Metadata
-from venus.text import Phrase
+from venus.text import Phrase, is_joined, rejoined
 
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_HAN}]|[^\W_{_HAN}]+")
 _SENTENCE = re.compile(r".+?(?:[.!?]+[\"'”’)]*(?=\s)|[。！？]+[”’」）]*|$)[ \t]*", re.MULTILINE)
-_JOIN = re.compile(r"(\{t\d+\}|\s)+")
 _SETTING = re.compile(
     r"(?<![a-z])(iso\W{0,3}(of )?\d|[fƒ] ?/ ?\d|[fƒ]\d|1/\d)"
     r"|\d[ -]?(mm|millimet|s(ec(ond)?s?)?(?![a-z])|iso|毫米|秒)|(感光度|光圈|焦距|快门)\D{0,4}\d"
@@ -47,13 +46,11 @@ class Screen:
         if not isinstance(text, Phrase):
             kept = _SENTENCE.sub(lambda found: self._passed(found[0]), text)
             return re.sub(r"\s*\n\s*\n\s*", "\n\n", kept).strip()
-        values = {k: self(v) if isinstance(v, str) else v for k, v in text.values.items()}
-        intact = all(str(values[k]).strip() == str(v).strip() for k, v in text.values.items())
-        if intact:
-            return text
+        if is_joined(text):
+            return rejoined(text, self)
         # A sentence of ours with a hole in it would make no sense.
-        remains = Phrase(text.key, **values)
-        return remains if _JOIN.fullmatch(text.key) and remains.strip() else ""
+        filling = (value for value in text.values.values() if isinstance(value, str))
+        return text if all(self(value).strip() == value.strip() for value in filling) else ""
 
     def _passed(self, sentence: str) -> str:
         if (

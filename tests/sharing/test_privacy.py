@@ -179,4 +179,7 @@ def test_a_sentence_with_a_setting_is_left_out(setting):
 def test_what_venus_itself_says_stays_whole_and_translatable():
     ours = joined(Phrase("The clinic is at the {place}.", place=Phrase("left")), Phrase("So."))
 
-    assert Screen(confided=True, quotable=[], cameras=[])(ours) is ours
+    shown = Screen(confided=True, quotable=[], cameras=[])(joined(ours, HARMLESS))
+
+    assert shown == ours
+    assert shown.values["t0"].values["t0"].key == "The clinic is at the {place}."

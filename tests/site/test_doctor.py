@@ -20,7 +20,7 @@ def test_a_sound_site_passes_and_the_bucket_is_left_as_it_was(tmp_path, minio):
     done = Site(tmp_path, **bucket_env(bucket)).run("doctor")
 
     assert done.returncode == 0, done.stdout + done.stderr
-    for subject in ("Database", "Bucket CORS", "Bucket privacy", "Seat critic"):
+    for subject in ("Database", "Bucket CORS", "Bucket privacy", "Seats genre, proposer, critic"):
         assert f"ok    {subject}" in done.stdout
     assert stored_keys(bucket) == []
 
@@ -44,7 +44,7 @@ def test_everything_that_is_wrong_is_named_in_one_run(tmp_path):
     done = site.run("doctor")
 
     assert done.returncode == 1
-    for subject in ("Settings", "Database", "Redis", "Mail", "Seat critic"):
+    for subject in ("Settings", "Database", "Redis", "Mail", "Seats genre, proposer, critic"):
         assert f"FAIL  {subject}" in done.stdout
     assert "The nearest is VENUS_MODEL" in done.stdout
     assert "hunter2" not in done.stdout + done.stderr

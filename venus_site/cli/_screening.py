@@ -104,6 +104,8 @@ class Screening:
         services.contest_start(contest=contest, by=contest.organizer, by_command=True)
         ahead = estimate(contest)
         cost = "at an unknown price" if ahead.cost is None else f"for about ${ahead.cost:,.2f}"
+        if ahead.cost == 0:
+            cost = "at no cost"
         if ahead.entries:
             errors.print(f"Entries to judge: {ahead.entries:,}, in {ahead.minutes} min, {cost}.")
         asyncio.run(_conduct(contest))
