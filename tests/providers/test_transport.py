@@ -72,6 +72,8 @@ async def test_nothing_is_sent_to_a_server_with_an_unknown_certificate(server, t
         outcome = await ask(secure(server, port))
 
     assert outcome.kind == "unreachable"
+    assert "certificate" in outcome.error.message
+    assert "SSLContext" not in outcome.error.message
     assert server.calls == []
 
 
@@ -88,6 +90,17 @@ async def test_a_proxy_tunnels_https_and_never_sees_the_key(server, tls, monkeyp
     assert "Proxy-Authorization: Basic" in head
     assert KEY not in head
     assert "proxy-authorization" not in server.calls[0].headers
+
+
+async def test_a_proxy_that_refuses_is_quoted_without_its_password(server, monkeypatch):
+    monkeypatch.setenv("https_proxy", f"http://name:hidden@127.0.0.1:{server.port}")
+    monkeypatch.setenv("no_proxy", "")
+
+    outcome = await ask(secure(server, server.port))
+
+    assert outcome.kind == "unreachable"
+    assert "404" in outcome.error.message
+    assert "hidden" not in outcome.error.message
 
 
 async def test_a_cookie_is_not_sent_back(server):

@@ -112,7 +112,14 @@ def _as_httpx() -> Iterator[None]:
         yield
     except tuple(_ERRORS) as error:
         kind = next(ours for theirs, ours in _ERRORS.items() if isinstance(error, theirs))
-        raise kind(str(error)) from error
+        raise kind(_cause_of(error)) from error
+
+
+def _cause_of(error: Exception) -> str:
+    """Photographers read it, and aiohttp's own words may hold a proxy's password."""
+    if isinstance(error, aiohttp.ClientResponseError):
+        return f"{error.status} {error.message}"
+    return getattr(error.__cause__, "strerror", None) or ""
 
 
 @cache
