@@ -117,7 +117,7 @@ def check_bucket(bucket: Bucket, *, origin: str) -> Iterator[Result]:
     try:
         bucket.remove(prefix)  # Lists the bucket, which shows a wrong name or key most clearly.
         target = bucket.target(key, size=len(probe), sha256=hashlib.sha256(probe).hexdigest())
-        with httpx2.Client(timeout=TIMEOUT) as browser:
+        with httpx2.Client(timeout=TIMEOUT, headers={"Connection": "close"}) as browser:
             try:
                 sent = browser.put(target.url, headers=target.headers, content=probe)
                 if sent.is_error or bucket.read(key) != probe:
@@ -164,7 +164,8 @@ def _privacy(browser: httpx2.Client, bucket: Bucket) -> Result:
         attempts = {
             "read": browser.get(f"{bucket.url}{prefix}original"),
             "list": browser.get(bucket.url),
-            "write": browser.put(f"{bucket.url}{prefix}unsigned", content=b"venus doctor"),
+            # Empty: a service that refuses a body unread may reset the connection.
+            "write": browser.put(f"{bucket.url}{prefix}unsigned"),
         }
     finally:
         bucket.remove(prefix)
