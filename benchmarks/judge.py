@@ -1,6 +1,6 @@
-"""The built-in judge against people: agreement, genre, speed and memory.
+"""The built-in judge against people: agreement, fairness, genre, speed and memory.
 
-python -m benchmarks.judge [agreement|genre|speed]
+python -m benchmarks.judge [agreement|fairness|genre|speed]
 """
 
 import asyncio
@@ -12,6 +12,7 @@ import tempfile
 import time
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ from PIL import Image
 
 from tests.needs import ROOT
 from venus.engine import Engine
-from venus.genres import genre_named
+from venus.genres import GENRES, genre_named
 from venus.imaging import Picture, prepare
 from venus.learning.agreement import spearman
 from venus.verdict import Verdict
@@ -44,6 +45,7 @@ def review(engine: Engine, picture: Picture, genre: str | None = None) -> Verdic
     return verdict
 
 
+@cache
 def reviewed(name: str) -> list[tuple[dict[str, str], Verdict]]:
     engine = Engine()
     with (QUALITY / name / "labels.csv").open(encoding="utf-8") as file:
@@ -73,6 +75,23 @@ def _agreement(name: str, what: str, unit: str, score: Callable[[Verdict], float
             f"{sum(map(len, units))} photos); scores {low:.1f} / {middle:.1f} / {high:.1f} "
             "at 5% / 50% / 95%"
         )
+
+
+def fairness() -> None:
+    """On professionals' photos that people found sound, where no genre should lead."""
+    sound = [
+        verdict
+        for row, verdict in reviewed("biq2021")
+        if row["file"].startswith("ss03") and float(row["score"]) >= 0.7
+    ]
+    for key in GENRES:
+        totals = [verdict.total or 0 for verdict in sound if verdict.genre == key]
+        print(f"{key}: mean total {np.mean(totals):.1f} ({len(totals)} photos)")
+    ranges = np.array([np.ptp(list(verdict.dimensions.values())) for verdict in sound])
+    print(
+        f"highest less lowest dimension: median {np.median(ranges):.1f}, "
+        f"within half a point for {np.mean(ranges.round(1) <= 0.5):.0%} of {len(sound)}"
+    )
 
 
 def genre() -> None:
@@ -117,6 +136,6 @@ def time_reviews(photo: str) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"agreement": agreement, "genre": genre, "speed": speed}
+    parts = {"agreement": agreement, "fairness": fairness, "genre": genre, "speed": speed}
     for part in sys.argv[1:] or parts:
         parts[part]()

@@ -19,7 +19,7 @@ def test_the_shipped_graph_is_current():
 def test_the_shipped_vectors_are_those_of_the_prompts():
     prompts = tomllib.loads((HERE / "prompts.toml").read_text("utf-8"))
 
-    assert set(np.load(HERE / "prompts.npz")["prompts"]) == set(strings_in(prompts))
+    assert set(np.load(HERE / "prompts.npz")["names"]) == set(strings_in(prompts))
     for key, genre in GENRES.items():
         assert prompts["genres"][key].keys() == genre.subtypes.keys()
         assert genre.dimensions.keys() <= prompts["dimensions"].keys() & DIMENSIONS.keys()

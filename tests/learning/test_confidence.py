@@ -33,6 +33,14 @@ async def test_a_score_that_goes_against_the_subject_is_doubted_more(jury, pictu
     assert weight_of("subject", hard) > weight_of("subject", pleasant)
 
 
+async def test_borderline_technique_is_doubted_and_clear_cases_are_not(jury, picture):
+    verdicts = [await judged(jury(), picture, quality=n / 20) for n in range(-16, 17, 2)]
+
+    doubted = [v.technical for v in verdicts if weight_of("neither clearly sound", v)]
+
+    assert verdicts[0].technical < 3 < min(doubted) < max(doubted) < 6.6 < verdicts[-1].technical
+
+
 async def test_a_model_is_not_doubted_for_the_built_in_judges_evidence(jury, picture):
     verdict = await judged(jury(ScriptedProvider()), picture, appeal=0.5, quality=-0.5)
 

@@ -16,7 +16,6 @@ EDITOR_BELOW = 0.6
 DEEPER_BELOW = 0.75
 GENRE_SURE_FROM = 0.6
 NEAR_A_CUT = 0.2
-MIDDLING = 5.5
 
 _ARGUABLE = {"no_debate", "gap", "dissent", "contradicted", "flip", "genre", "cut"}
 """Doubts that more jurors might settle."""
@@ -81,37 +80,15 @@ def doubts_about_claims(case: Case, outcome: Outcome, *, lobbied: bool) -> Itera
 
 
 def _doubts_about_estimates(case: Case, outcome: Outcome) -> Iterator[Doubt]:
-    """The built-in judge estimates from an impression. These are the signs that it misleads."""
-    picture = case.pictures[0]
-    if picture.embedding is None:
-        return
-    # Imported here because they need NumPy, which would slow the start of every command.
-    from venus.jurors.builtin import likeness, scoring
+    # Imported here because it needs NumPy, which would slow the start of every command.
+    from venus.jurors.builtin.doubts import signs
 
     total = GENRES[outcome.genre].total(outcome.subtype, outcome.scores)
-    # The total that the pleasantness of the subject alone would suggest.
-    by_subject = MIDDLING + 105 * float(picture.embedding @ likeness.directions()["subject"])
-    above_subject = total - by_subject
-    # Each is about 1 where one photo in five shows as much.
-    signs = {
-        Phrase("The photo's appeal and its technique point different ways."): (
-            abs(total - scoring.technical(picture)) - 1
-        ),
-        Phrase("The score goes against how pleasant the subject is, so people may differ."): (
-            max(abs(above_subject) - 1, 0) + max(above_subject - 0.5, 0)
-        ),
-        Phrase("It is unlike the kinds of photo that the built-in judge knows."): (
-            40 * (0.1 - likeness.familiarity(picture.embedding))
-        ),
-        Phrase("It is neither clearly strong nor clearly weak, which makes it hard to place."): (
-            1 - abs(total - MIDDLING) / 2
-        ),
-    }
     # On a panel, the gap between the Reviewers already counts much of this.
-    unit = 0.04 if case.depth == "panel" else 0.08
-    for text, sign in signs.items():
-        if sign >= 0.25:
-            yield Doubt(cause="estimates", text=text, weight=round(min(unit * sign, 0.3), 2))
+    unit = 0.05 if case.depth == "panel" else 0.1
+    for text, strength in signs(case.pictures[0], total):
+        if strength >= 0.3:
+            yield Doubt(cause="estimates", text=text, weight=round(min(unit * strength, 0.3), 2))
 
 
 def doubts_about_result(

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from venus.imaging import Picture
 from venus.imaging.measurements import Measurements
 from venus.jurors.builtin import diagnosis, scoring
 from venus.jurors.builtin.grid import MIDDLE, tiles_in
+from venus.jurors.builtin.likeness import Embedding
 from venus.record import Record
 from venus.verdict import Verdict
-
-Embedding = NDArray[np.float32]
 
 JURY_SIGNALS = ("total", "technical")
 SUMMARY_SIGNALS = ("clarity", "damage")

@@ -23,10 +23,10 @@ from venus.learning.taste import Weights
 # The share of the variance of people's scores that each is expected to explain.
 _SIGNAL_SHARES = (
     dict.fromkeys(MEASURED_SIGNALS, 0.015 / len(MEASURED_SIGNALS))
-    | dict.fromkeys(SUMMARY_SIGNALS, 0.05)
-    | {"total": 0.2, "technical": 0.1}
+    | dict.fromkeys(SUMMARY_SIGNALS, 0.02)
+    | {"total": 0.1, "technical": 0.3}
 )
-_DIRECTION_SHARE = 0.08
+_DIRECTION_SHARE = 0.06
 _EMBEDDING_SHARE = 0.15
 
 _LEAST_SPREAD = 0.1

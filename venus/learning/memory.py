@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from venus.learning.evidence import Embedding
+from venus.jurors.builtin.likeness import Embedding
 from venus.learning.lessons import Point
 
 MOST_RECALLED = 3

@@ -40,7 +40,7 @@ def main(source: str = MODEL) -> None:
         batches = torch.tensor(tokens["input_ids"]).split(32)
         vectors = torch.cat([tower(input_ids=batch).pooler_output for batch in batches])
     unit = torch.nn.functional.normalize(vectors).half().numpy()
-    np.savez_compressed(HERE / "prompts.npz", prompts=prompts, vectors=unit)
+    np.savez_compressed(HERE / "prompts.npz", names=prompts, vectors=unit)
 
 
 if __name__ == "__main__":

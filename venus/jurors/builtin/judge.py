@@ -1,10 +1,8 @@
 import asyncio
-import hashlib
 import logging
 import threading
 from concurrent.futures import Future
-from functools import cache, partial
-from importlib.resources import files
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -33,6 +31,9 @@ if TYPE_CHECKING:
     from venus.jurors.builtin.encoder import Encoder
 
 logger = logging.getLogger(__name__)
+
+VERSION = 1
+"""Goes up when scores move, so that no stale verdict passes for current. A test pins some."""
 
 
 class BuiltinJudge:
@@ -66,7 +67,7 @@ class BuiltinJudge:
     @property
     def fingerprint(self) -> str:
         """Equal for judges that give the same verdicts."""
-        return f"builtin-{_version()}-{'siglip2' if self._sees else 'measurements'}"
+        return f"builtin-{VERSION}-{'siglip2' if self._sees else 'measurements'}"
 
     @property
     def loaded(self) -> bool:
@@ -166,11 +167,3 @@ def _answer(task: Task[Any], case: Case) -> Statement:
         case NotePhotos():
             return report.note_photos(case, task.outcome)
     raise TypeError(f"The built-in judge has no answer to {type(task).__name__}.")
-
-
-@cache
-def _version() -> str:
-    """Changes with the judge's rules and prompts, so that no stale verdict passes for current."""
-    parts = sorted(files(__package__).iterdir(), key=lambda part: part.name)
-    contents = b"".join(part.read_bytes() for part in parts if part.is_file())
-    return hashlib.sha256(contents).hexdigest()[:12]

@@ -1,4 +1,7 @@
-"""What an embedding says of a photo: its likeness to the prompts in `prompts.toml`."""
+"""What an embedding says of a photo: its likeness to prompts, and to example photos.
+
+The prompts are in `prompts.toml`. `training/judge.py` makes `examples.npz`.
+"""
 
 import tomllib
 from collections.abc import Sequence
@@ -13,6 +16,9 @@ from venus.genres import GENRES
 
 Embedding = NDArray[np.float32]
 
+TAUGHT = ("focus", "light", "craft", "color", "composition")
+"""The aspects in which the examples were spoiled."""
+
 _SHARPNESS = 113
 """Turns likenesses into probabilities. It is the factor that the model learned."""
 
@@ -22,6 +28,12 @@ def standing(embedding: Embedding, scale: str) -> float:
     table = _prompts()["scales"][scale]
     direction = directions()[scale] - table.get("discount", 0) * directions()["subject"]
     return float((embedding @ direction - table["middle"]) / table["spread"])
+
+
+def soundness(embedding: Embedding, aspect: str, among: str = "all") -> float:
+    """0 for the mean example, of all or of one genre, and -1 for its copy spoiled in `aspect`."""
+    step = _examples()[aspect]
+    return float((embedding - _examples()[among]) @ step / (step @ step))
 
 
 @cache
@@ -36,15 +48,15 @@ def familiarity(embedding: Embedding) -> float:
     return max(float(embedding @ _vectors()[prompt]) for prompts in subtypes for prompt in prompts)
 
 
-def leaning(embedding: Embedding, dimension: str) -> float:
-    """The same for one dimension's single pair of prompts, which says little: -1 to 1."""
-    good, poor = _prompts()["dimensions"][dimension]
-    return float(np.tanh(embedding @ (_vectors()[good] - _vectors()[poor]) / 0.04))
+def leaning(embedding: Embedding, genre: str, dimension: str) -> float:
+    """How one dimension's pair of prompts sets the photo apart from its genre: -1 to 1."""
+    direction = _mean_difference([_prompts()["dimensions"][dimension]])
+    return float(np.tanh((embedding - _examples()[genre]) @ direction / 0.04))
 
 
-def genre_odds(embedding: Embedding) -> dict[str, float]:
+def genre_odds(embedding: Embedding, sharpness: float = _SHARPNESS) -> dict[str, float]:
     likeness = np.array([max(_subtypes(embedding, genre).values()) for genre in GENRES])
-    odds = np.exp(_SHARPNESS * (likeness - likeness.max()))
+    odds = np.exp(sharpness * (likeness - likeness.max()))
     return dict(zip(GENRES, (odds / odds.sum()).tolist(), strict=True))
 
 
@@ -71,8 +83,16 @@ def _prompts() -> dict[str, Any]:
     return tomllib.loads((files(__package__) / "prompts.toml").read_text("utf-8"))
 
 
-@cache
 def _vectors() -> dict[str, Embedding]:
-    with (files(__package__) / "prompts.npz").open("rb") as file, np.load(file) as stored:
+    return _shipped("prompts.npz")
+
+
+def _examples() -> dict[str, Embedding]:
+    return _shipped("examples.npz")
+
+
+@cache
+def _shipped(name: str) -> dict[str, Embedding]:
+    with (files(__package__) / name).open("rb") as file, np.load(file) as stored:
         vectors = stored["vectors"].astype(np.float32)
-        return dict(zip(stored["prompts"].tolist(), vectors, strict=True))
+        return dict(zip(stored["names"].tolist(), vectors, strict=True))

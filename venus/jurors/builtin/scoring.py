@@ -24,8 +24,20 @@ _GRAVITY: dict[Fault, float] = {
     "cast": 0.35,
     "tilt": 0.25,
 }
-_HANDICAPS = {"landscape": -0.3, "portrait": 0.3, "documentary": 0.3, "sports": 0.5}
+_HANDICAPS = {
+    "landscape": -0.8,
+    "nature": -0.2,
+    "architecture": -0.2,
+    "commercial": 0.2,
+    "portrait": 0.35,
+    "sports": 0.65,
+    "documentary": 0.7,
+}
 """The image model finds scenery more beautiful than people, whoever took the picture."""
+_ORDINARY = 0.4
+"""How far an ordinary photo lies from the examples, toward their spoiled copies."""
+_GENTLY = 60
+"""The sharpness of the odds for a handicap, which must not jump between two similar photos."""
 
 
 def first_impression(picture: "Picture", genre: str) -> dict[str, float]:
@@ -46,26 +58,40 @@ def by_embedding(picture: "Picture", genre: str) -> dict[str, float]:
 def technical(picture: "Picture") -> float:
     m = picture.measurements
     gloom = max(1 - fmean(m.tones.brightness) / 90, 0)
-    standing = 0.8 * clarity(m) - 0.6 * damage(m) - gloom
-    if picture.embedding is not None:
-        standing += 0.9 * likeness.standing(picture.embedding, "quality")
-    return _on_scale(standing + 0.5, _usable(m))
+    if picture.embedding is None:
+        standing = 0.8 * clarity(m) - 0.6 * damage(m) - gloom
+    else:
+        # Skin is smooth and a portrait's background soft, which `clarity` holds against it.
+        portrait = likeness.genre_odds(picture.embedding, _GENTLY)["portrait"]
+        measured = 0.7 * clarity(m) + 0.5 * portrait - 0.4 * damage(m) - 0.5 * gloom
+        standing = measured + finish(picture.embedding)
+    return _on_scale(standing + 0.7, _usable(m))
+
+
+def finish(embedding: likeness.Embedding) -> float:
+    """How well made the photo looks to the image model: about -2 to 1.5."""
+    sound = fmean(likeness.soundness(embedding, aspect) for aspect in ("focus", "light", "craft"))
+    return 0.6 * likeness.standing(embedding, "quality") + 1.2 * (sound + _ORDINARY)
 
 
 def impression(embedding: likeness.Embedding) -> float:
     """How the photo strikes the image model, among photos of its kind: about -2 to 2."""
-    appeal, quality = (likeness.standing(embedding, scale) for scale in ("appeal", "quality"))
-    odds = likeness.genre_odds(embedding)
+    odds = likeness.genre_odds(embedding, _GENTLY)
     handicap = sum(odds[genre] * amount for genre, amount in _HANDICAPS.items())
-    return 0.8 * appeal + 0.25 * quality + handicap
+    return 0.9 * likeness.standing(embedding, "appeal") + 0.25 * finish(embedding) + handicap
 
 
 def _seen(picture: "Picture", genre: str) -> dict[str, float]:
+    """The impression sets the level, and the evidence for each dimension shares it out."""
     embedding, keys = picture.embedding, GENRES[genre].dimensions
     if embedding is None:
         return dict.fromkeys(keys, 0.0)
-    overall = impression(embedding)
-    return {key: overall + 0.7 * likeness.leaning(embedding, key) for key in keys}
+    own = {key: likeness.leaning(embedding, genre, key) for key in keys}
+    for key in keys:
+        if (aspect := DIMENSIONS[key].aspect) in likeness.TAUGHT:
+            own[key] += 0.8 * math.tanh(likeness.soundness(embedding, aspect, genre) + _ORDINARY)
+    level = impression(embedding) - fmean(own.values())
+    return {key: level + own[key] for key in keys}
 
 
 def clarity(m: Measurements) -> float:
