@@ -9,6 +9,7 @@ from evaluations.display.timeline import Moment, timeline
 from evaluations.progress import Progress
 from venus.flows.panel import SPECIALITY_LABELS
 from venus.genres import GENRES
+from venus.region import Region
 from venus.statements import Finding, GenreCall, PhotoNote
 from venus.text import joined
 from venus.totals import DECISION_LABELS
@@ -33,6 +34,8 @@ class Mark:
 
     number: int
     finding: Finding
+    corner: Region
+    """Where the number goes: at its own region's top left, or at that of a near neighbor's."""
     shift: int
     """Pixels to the right, clear of the numbers that share its corner."""
 
@@ -46,8 +49,7 @@ class Mark:
 
     @property
     def badge(self) -> dict[str, str]:
-        region = self.finding.region
-        return {"x": f"{min(region.x, 0.9):.2%}", "y": f"{min(region.y, 0.88):.2%}"}
+        return {"x": f"{min(self.corner.x, 0.9):.2%}", "y": f"{min(self.corner.y, 0.88):.2%}"}
 
 
 @dataclass(frozen=True)
@@ -194,11 +196,9 @@ def _marks(findings: list[Finding], first: int) -> list[Mark]:
     marks: list[Mark] = []
     for number, finding in enumerate(findings, first):
         here = finding.region
-        crowd = sum(
-            not mark.whole_frame
-            and abs(mark.finding.region.x - here.x) < 0.05
-            and abs(mark.finding.region.y - here.y) < 0.07
-            for mark in marks
-        )
-        marks.append(Mark(number, finding, crowd * BADGE_PIXELS * (-1 if here.x > 0.7 else 1)))
+        taken = [mark.corner for mark in marks if not mark.whole_frame]
+        near = (c for c in taken if abs(c.x - here.x) < 0.05 and abs(c.y - here.y) < 0.07)
+        corner = next(near, here)
+        shift = taken.count(corner) * BADGE_PIXELS * (-1 if corner.x > 0.7 else 1)
+        marks.append(Mark(number, finding, corner, shift))
     return marks

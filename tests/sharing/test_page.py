@@ -9,12 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
+from evaluations.display.report import Report
 from evaluations.editors.models import Act
 from evaluations.models import Review
 from evaluations.sharing.typesetting import width_of, wrapped, write
 from tests.sharing.conftest import reword, share_of
 from tests.site_fixtures import jpeg_bytes
 from uploads.services import photo_from_bytes
+from venus.region import Region
 
 
 def noisy_photo(owner, seed, size, grain):
@@ -148,3 +150,16 @@ def test_each_letter_has_a_shape_of_its_own_or_is_left_out():
     letters = " aŽệЖλ光影攝風の，"
     assert len(set(map(drawn, letters))) == len(letters)
     assert wrapped("Dawn 🙂\u202e 湖", size=30, width=500, most=1) == ["Dawn 湖"]
+
+
+def test_numbers_at_nearly_the_same_corner_stand_in_a_row(finished):
+    verdict = finished.version.verdict
+    findings = [
+        verdict.findings[0].model_copy(update={"region": Region(x=x, y=0.2, width=0.3, height=0.3)})
+        for x in (0.13, 0.1, 0.5)
+    ]
+
+    [exhibit] = Report(verdict.model_copy(update={"findings": findings}), [None]).exhibits
+
+    places = [(mark.badge["x"], mark.shift) for mark in exhibit.marks]
+    assert places == [("13.00%", 0), ("13.00%", 24), ("50.00%", 0)]
