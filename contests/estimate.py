@@ -40,7 +40,7 @@ def reviews_at_once() -> int:
     engine = settings.VENUS_ENGINE
     if not engine.uses_models:
         return AT_ONCE_BUILT_IN
-    if calls := engine.panel_concurrency:
+    if calls := engine.concurrency(panel=True):
         # More would only wait in line, and use up their five minutes there.
         return max(1, min(AT_ONCE_ON_MODELS, calls // CALLS_AT_ONCE_IN_A_REVIEW))
     return AT_ONCE_ON_MODELS

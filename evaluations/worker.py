@@ -122,7 +122,7 @@ def _database_url() -> str:
 async def _register_queues() -> None:
     usual = AT_ONCE_ON_MODELS if settings.VENUS_ENGINE.uses_models else AT_ONCE_BUILT_IN
     at_once, in_all = settings.VENUS.reviews_at_once or usual, None
-    if settings.VENUS_ENGINE.uses_models and (limit := settings.TIGHTEST_CONCURRENCY):
+    if limit := settings.VENUS_ENGINE.concurrency():
         in_all = REVIEWS_TO_A_PLACE * places_within(limit)
     register = partial(DBOS.register_queue_async, on_conflict="always_update")
     await register(

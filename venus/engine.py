@@ -96,12 +96,10 @@ class Engine:
             f"{RUBRIC_VERSION} {builtin} {self._seating.fingerprint}".encode()
         ).hexdigest()
 
-    @property
-    def panel_concurrency(self) -> int | None:
-        """The least stated limit on calls at once among the Reviewers' endpoints."""
-        return min(
-            (p.concurrency for p in self._seating.pool_providers if p.concurrency), default=None
-        )
+    def concurrency(self, *, panel: bool = False) -> int | None:
+        """The least stated limit on calls at once among all endpoints, or among the Reviewers'."""
+        providers = self._seating.pool_providers if panel else self._seating.jurors
+        return min((p.concurrency for p in providers if p.concurrency), default=None)
 
     def panel_price(self, input_tokens: int, output_tokens: int) -> float | None:
         """Dollars for this many tokens at the dearest Reviewer's price. None if one is unknown."""

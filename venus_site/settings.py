@@ -18,8 +18,6 @@ django_stubs_ext.monkeypatch()
 
 VENUS = load_config()
 VENUS_ENGINE = build_engine(VENUS)
-_models = jury_models(VENUS)
-TIGHTEST_CONCURRENCY = min(filter(None, (model.concurrency for model in _models)), default=None)
 
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 _package = Path(__file__).parent
@@ -225,7 +223,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 _json_logs = VENUS.log_format == "json"
-_keys = [model.api_key.get_secret_value() for model in _models if model.api_key]
+_keys = [model.api_key.get_secret_value() for model in jury_models(VENUS) if model.api_key]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
