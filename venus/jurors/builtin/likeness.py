@@ -31,9 +31,11 @@ def standing(embedding: Embedding, scale: str) -> float:
 
 
 def soundness(embedding: Embedding, aspect: str, among: str = "all") -> float:
-    """0 for the mean example, of all or of one genre, and -1 for its copy spoiled in `aspect`."""
-    step = _examples()[aspect]
-    return float((embedding - _examples()[among]) @ step / (step @ step))
+    """0 for the mean example, of all or of one genre, and -1 for its copy spoiled in `aspect`.
+
+    That is one of `TAUGHT`, or `technique` for focus, light and craft together.
+    """
+    return float((embedding - _examples()[among]) @ _examples()[aspect])
 
 
 @cache

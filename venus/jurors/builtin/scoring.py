@@ -19,23 +19,15 @@ if TYPE_CHECKING:
 _GRAVITY: dict[Fault, float] = {
     "soft_focus": 1.0,
     "underexposed": 1.0,
-    "overexposed": 0.6,
+    "overexposed": 0.45,
     "noise": 0.8,
     "cast": 0.35,
     "tilt": 0.25,
 }
-_HANDICAPS = {
-    "landscape": -0.8,
-    "nature": -0.2,
-    "architecture": -0.2,
-    "commercial": 0.2,
-    "portrait": 0.35,
-    "sports": 0.65,
-    "documentary": 0.7,
-}
+_HANDICAPS = {"landscape": -0.8, "nature": -0.2, "portrait": 0.5, "sports": 0.6, "documentary": 0.6}
 """The image model finds scenery more beautiful than people, whoever took the picture."""
-_ORDINARY = 0.4
-"""How far an ordinary photo lies from the examples, toward their spoiled copies."""
+_ORDINARY = -0.4
+"""The soundness of an ordinary photo, since the examples are better than most."""
 _GENTLY = 60
 """The sharpness of the odds for a handicap, which must not jump between two similar photos."""
 
@@ -70,8 +62,8 @@ def technical(picture: "Picture") -> float:
 
 def finish(embedding: likeness.Embedding) -> float:
     """How well made the photo looks to the image model: about -2 to 1.5."""
-    sound = fmean(likeness.soundness(embedding, aspect) for aspect in ("focus", "light", "craft"))
-    return 0.6 * likeness.standing(embedding, "quality") + 1.2 * (sound + _ORDINARY)
+    sound = likeness.soundness(embedding, "technique") - _ORDINARY
+    return 0.6 * likeness.standing(embedding, "quality") + 1.2 * sound
 
 
 def impression(embedding: likeness.Embedding) -> float:
@@ -89,7 +81,7 @@ def _seen(picture: "Picture", genre: str) -> dict[str, float]:
     own = {key: likeness.leaning(embedding, genre, key) for key in keys}
     for key in keys:
         if (aspect := DIMENSIONS[key].aspect) in likeness.TAUGHT:
-            own[key] += 0.8 * math.tanh(likeness.soundness(embedding, aspect, genre) + _ORDINARY)
+            own[key] += 0.8 * math.tanh(likeness.soundness(embedding, aspect, genre))
     level = impression(embedding) - fmean(own.values())
     return {key: level + own[key] for key in keys}
 
