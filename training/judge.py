@@ -17,24 +17,24 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from PIL import Image, ImageEnhance, ImageFilter
 
-from tests.judge.spoiling import tilted, tinted
-from tests.needs import ROOT
 from training.corpus import corpus
+from venus.edit import Edit
 from venus.genres import GENRES
 from venus.imaging import encode_jpeg
+from venus.imaging.editing import apply_edit
 from venus.jurors.builtin import weights
 from venus.jurors.builtin.compact import compacted
 from venus.jurors.builtin.encoder import Encoder
 from venus.jurors.builtin.likeness import Embedding, genre_odds
 
-SHIPPED = ROOT / "venus/jurors/builtin/examples.npz"
+SHIPPED = Path(__file__).parents[1] / "venus/jurors/builtin/examples.npz"
 SHORT_EDGE = 512
 
 Spoil = Callable[[Image.Image, float, Generator], Image.Image]
 """The number is how badly, up to 1."""
 
 
-def _levels(image: Image.Image) -> NDArray[np.float32]:
+def _levels(image: Image.Image) -> NDArray[np.floating]:
     return np.asarray(image, np.float32) / 255
 
 
@@ -98,8 +98,7 @@ def _smudged(image: Image.Image, amount: float, random: Generator) -> Image.Imag
 
 def _cast(image: Image.Image, amount: float, random: Generator) -> Image.Image:
     hues = random.uniform(0, 2 * np.pi) + np.arange(3) * 2 * np.pi / 3
-    cast: Image.Image = tinted(image, 1 + (0.08 + 0.2 * amount) * np.cos(hues))
-    return cast
+    return _image(_levels(image) * (1 + (0.08 + 0.2 * amount) * np.cos(hues)))
 
 
 def _muddy(image: Image.Image, amount: float, random: Generator) -> Image.Image:
@@ -114,7 +113,8 @@ def _cut(image: Image.Image, amount: float, random: Generator) -> Image.Image:
 
 
 def _crooked(image: Image.Image, amount: float, random: Generator) -> Image.Image:
-    return _cut(tilted(image, random.choice([-1, 1]) * (4 + 10 * amount)), amount - 1, random)
+    turned = apply_edit(image, Edit(rotate=random.choice([1, -1]) * (4 + 10 * amount)))
+    return _cut(turned, amount - 1, random)
 
 
 SPOILS: dict[str, list[Spoil]] = {
@@ -156,7 +156,8 @@ def ship(photos: list[list[Embedding]]) -> None:
         odds = np.array([genre_odds(original)[genre] for original in originals])
         # A genre with few photos is drawn toward the mean of all.
         vectors[genre] = (odds @ originals + 3 * vectors["all"]) / (odds.sum() + 3)
-    np.savez_compressed(SHIPPED, names=list(vectors), vectors=np.half(list(vectors.values())))
+    stacked = np.array(list(vectors.values()), np.float16)
+    np.savez_compressed(SHIPPED, names=list(vectors), vectors=stacked)
 
 
 def main(folder: str) -> None:
