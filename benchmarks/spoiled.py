@@ -55,6 +55,8 @@ def main() -> None:
             false_claims[kind] += 1
             check = check_claim(picture.measurements, kind, Region())
             false_claims[f"{kind} dropped"] += check == "contradicted"
+            if kind == "tilt" and path.stem in WITH_A_HORIZON:
+                false_claims["horizon dropped"] += check == "contradicted"
 
         for name, (kind, spoil) in SPOILS.items():
             if kind == "tilt" and path.stem not in WITH_A_HORIZON:
@@ -80,6 +82,7 @@ def main() -> None:
     for kind in get_args(Fault):
         dropped = false_claims[f"{kind} dropped"]
         print(f"False {kind} claims dropped: {dropped} of {false_claims[kind]}")
+    print(f"Of those, with a horizon: {false_claims['horizon dropped']} of {len(WITH_A_HORIZON)}")
 
 
 if __name__ == "__main__":

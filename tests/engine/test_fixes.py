@@ -1,10 +1,13 @@
+from unittest.mock import AsyncMock
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from tests.judge.spoiling import exposed, picture_of, tilted
+from tests.judge.spoiling import exposed, picture_of, tilted, tinted
+from tests.needs import shared
 from venus.edit import Edit
 from venus.imaging.editing import apply_edit
 from venus.testing import ScriptedProvider
@@ -31,6 +34,33 @@ async def test_a_dark_copy_is_offered_the_exposure_that_it_lost(jury, scene, mod
     assert np.abs(np.asarray(mended, float) - np.asarray(scene)).mean() < 8
     assert fix.after > fix.before
     assert f"Exposure {fix.edit.exposure:+.1f} EV" in fix.text
+
+
+@pytest.mark.parametrize("gains", [(1.6, 1.6, 1.6), (0.78, 1, 1.2), (0.88, 1.15, 0.88)])
+async def test_the_edit_takes_back_most_of_a_brightening_or_a_cast(jury, gains):
+    photo = Image.open(shared("quality") / "sample" / "images" / "football.jpg")
+    photo.thumbnail((700, 700))
+    copy = tinted(photo, gains)
+
+    fix, *_ = await tried(jury(), copy)
+
+    left, was = (
+        np.abs(np.asarray(i, float) - photo).mean() for i in (apply_edit(copy, fix.edit), copy)
+    )
+    assert left < was / 2
+
+
+async def test_an_edit_that_measures_worse_is_not_shown_to_the_image_model(
+    jury, scene, monkeypatch
+):
+    engine = jury(ScriptedProvider({"advice": [{"fixes": ["Darken."], "edit": {"exposure": -3}}]}))
+    picture = picture_of(scene)
+    verdict = await engine.review(picture)
+    monkeypatch.setattr(engine.builtin, "embed", embed := AsyncMock())
+
+    await engine.try_fixes(picture, verdict)
+
+    assert [call.args for call in embed.await_args_list] == [(picture,)]
 
 
 @pytest.mark.parametrize("degrees", [3, -4])

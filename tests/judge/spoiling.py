@@ -23,6 +23,15 @@ def tinted(image, gains):
     return image.point([min(255, round(level * gain)) for gain in gains for level in range(256)])
 
 
+def in_linear_light(image, gains):
+    """As a camera's exposure or white balance would multiply it."""
+    levels = np.linspace(0, 1, 256)
+    linear = np.where(levels < 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
+    light = np.outer(gains, linear).clip(0, 1).ravel()
+    encoded = np.where(light < 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
+    return image.point(np.rint(encoded * 255).astype(int).tolist())
+
+
 def noisy(image, deviation):
     noise = np.random.default_rng(0).standard_normal((*image.size[::-1], 3), dtype=np.float32)
     return Image.fromarray((np.asarray(image) + noise * deviation).clip(0, 255).astype(np.uint8))

@@ -1,10 +1,19 @@
+import re
 from functools import partial
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from tests.judge.spoiling import blurred, exposed, noisy, picture_of, tilted, tinted
+from tests.judge.spoiling import (
+    blurred,
+    exposed,
+    in_linear_light,
+    noisy,
+    picture_of,
+    tilted,
+    tinted,
+)
 from tests.needs import shared
 from venus.imaging import prepare
 from venus.jurors.builtin import check_claim, describe
@@ -54,7 +63,54 @@ def test_a_tilted_horizon_is_named_with_its_angle(measuring, sample, degrees, si
     verdict = measuring.review_sync(tilted(sample("pier-at-dusk"), degrees))
 
     assert faults(verdict) == {"tilt"}
-    assert f"{abs(degrees)}.0° down to the {side}" in verdict.critique
+    named = re.search(rf"tilts (\S+)° down to the {side}", verdict.critique)
+    assert float(named[1]) == pytest.approx(abs(degrees), abs=0.5)
+
+
+@pytest.mark.parametrize("degrees", [-4, 6])
+def test_a_soft_horizon_behind_players_is_found(sample, degrees):
+    measurements = picture_of(tilted(sample("football"), degrees)).measurements
+
+    assert check_claim(measurements, "tilt", Region()) == "confirmed"
+    assert measurements.lean.angle == pytest.approx(degrees, abs=1.5)
+
+
+@pytest.mark.parametrize("degrees", [-8, -5, -3, 4, 8])
+def test_a_tilt_that_is_too_faint_to_name_is_not_ruled_out(sample, degrees):
+    measurements = picture_of(tilted(sample("football"), degrees)).measurements
+
+    assert check_claim(measurements, "tilt", Region()) != "contradicted"
+
+
+@pytest.mark.parametrize("fill", ["black", "white"])
+@pytest.mark.parametrize("expand", [False, True])
+def test_a_tilt_with_filled_corners_is_found(sample, fill, expand):
+    turned = sample("pier-at-dusk").rotate(5, Image.Resampling.BICUBIC, expand, fillcolor=fill)
+
+    measurements = picture_of(turned).measurements
+
+    assert check_claim(measurements, "tilt", Region()) == "confirmed"
+    assert measurements.lean.angle == pytest.approx(5, abs=0.6)
+
+
+@pytest.mark.parametrize("name", ["football", "trumpet", "paper-lantern"])
+def test_overexposure_in_linear_light_is_named_in_dark_photos_too(measuring, sample, name):
+    assert "overexposed" in faults(measuring.review_sync(in_linear_light(sample(name), (4, 4, 4))))
+
+
+@pytest.mark.parametrize(
+    ("gains", "hue"),
+    [
+        ((1.5, 1, 0.55), "yellow-orange"),
+        ((0.6, 1, 1.6), "blue"),
+        ((0.8, 1.4, 0.8), "green"),
+        ((1.2, 0.7, 1.2), "magenta"),
+    ],
+)
+def test_a_cast_is_named_by_its_hue(measuring, sample, gains, hue):
+    verdict = measuring.review_sync(in_linear_light(sample("racehorse"), gains))
+
+    assert f"A {hue} color cast" in verdict.critique
 
 
 @pytest.mark.parametrize(
@@ -116,11 +172,25 @@ def test_a_claim_is_checked_in_its_own_region(sample):
     assert check_claim(measurements, "soft_focus", room) == "judgement"
 
 
-def test_tilt_is_contradicted_only_by_a_level_line(sample):
-    level, lineless = (prepare(sample(name)).measurements for name in ("pier-at-dusk", "hibiscus"))
+@pytest.mark.parametrize(
+    ("name", "check"),
+    [
+        ("pier-at-dusk", "contradicted"),  # a crisp horizon
+        ("football", "contradicted"),  # a soft one
+        ("dark-facade", "contradicted"),  # plumb walls, with floors in perspective
+        ("hibiscus", "judgement"),
+    ],
+)
+def test_tilt_is_contradicted_only_where_something_is_level_or_plumb(sample, name, check):
+    assert check_claim(prepare(sample(name)).measurements, "tilt", Region()) == check
 
-    assert check_claim(level, "tilt", Region()) == "contradicted"
-    assert check_claim(lineless, "tilt", Region()) == "judgement"
+
+def test_low_key_is_not_underexposed_though_its_shadows_may_be_too_dark(sample):
+    measurements = prepare(sample("paper-lantern")).measurements
+    shadows = Region(x=0.6, y=0, width=0.4, height=0.5)
+
+    assert check_claim(measurements, "underexposed", Region()) == "contradicted"
+    assert check_claim(measurements, "underexposed", shadows) == "judgement"
 
 
 @pytest.mark.parametrize("region", [Region(x=1, y=1), Region(x=0.5, y=0.5, width=0, height=0)])

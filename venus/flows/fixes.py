@@ -1,7 +1,6 @@
 """Edits are tried before they are offered: applied, measured, and judged again."""
 
 import asyncio
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
@@ -12,7 +11,8 @@ from PIL import Image
 from venus.edit import Edit
 from venus.imaging import Picture, encode_jpeg
 from venus.imaging.editing import GAMMA, GREEN, WARMTH, apply_edit
-from venus.imaging.measurements import GRID, Measurements, measure
+from venus.imaging.measurements import GRID, Measurements
+from venus.imaging.measuring import color, detail, lean, light, lines, tones
 from venus.jurors.builtin import BuiltinJudge, diagnosis
 from venus.jurors.builtin.debate import total
 from venus.region import Region
@@ -38,6 +38,10 @@ async def try_fixes(judge: BuiltinJudge, picture: Picture, verdict: Verdict) -> 
             if not edit.steps:
                 continue
             edited = await asyncio.to_thread(_edited, picture, edit)
+            # The image model is most of the cost, so what measures worse is not shown to it.
+            if total(edited, verdict.genre) < before:
+                continue
+            edited.embedding = None
             await judge.embed(edited)
             after = total(edited, verdict.genre)
             if round(after - before, 1) >= least:
@@ -53,18 +57,17 @@ async def try_fixes(judge: BuiltinJudge, picture: Picture, verdict: Verdict) -> 
 
 def _trials(m: Measurements, verdict: Verdict) -> Iterator[_Trial]:
     # What was measured is worth a try even if no juror brought it up.
-    measured = {kind for kind, severity in diagnosis.severities(m).items() if severity >= 1}
-    faults = {finding.kind for finding in verdict.findings} | measured
+    faults = {finding.kind for finding in verdict.findings} | diagnosis.named(m).keys()
     if diagnosis.is_blank(m):
         return
     if "underexposed" in faults:
-        stops = GAMMA * math.log2(245 / max(m.tones.peak, m.tones.white, 1))
+        stops = diagnosis.stops_short(m)
         yield Phrase("Brighten it"), _exposures(min(max(stops, 0.3), 4)), 0.1
     if "overexposed" in faults:
-        stops = min(0.7 + 2.5 * m.tones.clipped, 2)
+        stops = min(max(m.light.stops, 0.5), 3)
         yield Phrase("Darken it, though what is burnt out stays empty"), _exposures(-stops), 0.1
     if "cast" in faults:
-        tint = diagnosis.cast_tint(m)
+        tint = m.light.tint
         edits = [
             Edit(
                 temperature=_slider(-share * tint.warm / WARMTH),
@@ -73,8 +76,8 @@ def _trials(m: Measurements, verdict: Verdict) -> Iterator[_Trial]:
             for share in (1, 0.6)
         ]
         yield Phrase("Correct the white balance"), edits, 0.1
-    if "tilt" in faults and (line := diagnosis.tilted_line(m)):
-        yield Phrase("Straighten it"), [Edit(rotate=round(line.angle, 1))], 0.1
+    if "tilt" in faults and diagnosis.is_tilted(m.lean):
+        yield Phrase("Straighten it"), [Edit(rotate=m.lean.angle)], 0.1
     if not faults & {"underexposed", "overexposed"} and m.tones.black > 40:
         yield Phrase("Give the tones more depth"), [Edit(contrast=45)], CLEAR_GAIN
     advised = [t.statement.edit for t in verdict.transcript if isinstance(t.statement, Advice)]
@@ -103,21 +106,24 @@ def _around_the_subject(m: Measurements) -> Region | None:
 
 
 def _edited(picture: Picture, edit: Edit) -> Picture:
+    """Only what the edit can change is measured again. The embedding is still the old one."""
     small = Image.open(BytesIO(picture.jpeg))
     image = apply_edit(small, edit)
-    old, new = picture.measurements, measure(image, np.asarray(image.convert("L")))
+    old, levels = picture.measurements, tones.measure(image)
     # No edit mends focus or noise, which were measured on real pixels.
-    noise = old.detail.noise * 2 ** (edit.exposure / GAMMA)
-    kept: dict[str, object] = {
-        "width": round(old.width * image.width / small.width),
-        "height": round(old.height * image.height / small.height),
-        "detail": old.detail.model_copy(update={"noise": noise, "interest": new.detail.interest}),
-    }
-    if not (edit.crop or edit.rotate):
+    fine = old.detail.model_copy(update={"noise": old.detail.noise * 2 ** (edit.exposure / GAMMA)})
+    new: dict[str, object] = {"color": color.measure(image), "light": light.measure(image)}
+    if edit.crop or edit.rotate:
+        new |= {
+            "width": round(old.width * image.width / small.width),
+            "height": round(old.height * image.height / small.height),
+            "lines": lines.measure(image),
+            "lean": lean.measure(image),
+        }
+        fine = fine.model_copy(update={"interest": detail.interest(image)})
+    else:
         # A burnt area that is darkened stops glaring but stays empty, so half of it still counts.
-        blown = [
-            max(was // 2, now) for was, now in zip(old.tones.blown, new.tones.blown, strict=True)
-        ]
-        kept["tones"] = new.tones.model_copy(update={"blown": blown})
-    measurements = new.model_copy(update=kept)
-    return replace(picture, measurements=measurements, jpeg=encode_jpeg(image), embedding=None)
+        blown = [max(was // 2, now) for was, now in zip(old.tones.blown, levels.blown, strict=True)]
+        levels = levels.model_copy(update={"blown": blown})
+    measurements = old.model_copy(update={**new, "tones": levels, "detail": fine})
+    return replace(picture, measurements=measurements, jpeg=encode_jpeg(image))

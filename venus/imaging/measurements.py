@@ -105,6 +105,31 @@ class Lines(Record):
     """The correlation of the left half with the mirrored right half."""
 
 
+class Light(Record):
+    """Estimates by a small network. Odds are natural logarithms, so 0 is even."""
+
+    overexposed: float
+    """The odds that the photo had at least a stop too much light."""
+    underexposed: float
+    cast: float
+    """The odds that its white balance is clearly off."""
+    stops: float
+    """How far it is from a sound exposure; positive is too bright."""
+    tint: Tint
+    """How far it is from a sound white balance."""
+
+
+class Lean(Record):
+    """How the picture as a whole is turned, as a small network estimates it."""
+
+    angle: float
+    """The likeliest, in degrees counterclockwise."""
+    certainty: float
+    """The chance that this is right to a degree, and that the picture shows which way is up."""
+    upright: float
+    """The chance that it is within a degree of upright. With nothing to go by, 0.08."""
+
+
 class Measurements(Record):
     width: int
     height: int
@@ -112,12 +137,14 @@ class Measurements(Record):
     detail: Detail
     color: Color
     lines: Lines
+    light: Light
+    lean: Lean
 
 
 def measure(small: "Image", luma: "NDArray[np.uint8]") -> Measurements:
     """`small` is RGB, at most 1024 px long; `luma` is the same photo's real, upright pixels."""
     # Imported here because they fill in the records above, and only measuring needs numpy.
-    from venus.imaging.measuring import color, detail, lines, tones
+    from venus.imaging.measuring import color, detail, lean, light, lines, tones
 
     height, width = luma.shape
     return Measurements(
@@ -127,4 +154,6 @@ def measure(small: "Image", luma: "NDArray[np.uint8]") -> Measurements:
         detail=detail.measure(small, luma),
         color=color.measure(small),
         lines=lines.measure(small),
+        light=light.measure(small),
+        lean=lean.measure(small),
     )

@@ -135,8 +135,13 @@ def _noise(picture: Picture, region: Region) -> str:
 
 
 def _lines(picture: Picture, region: Region) -> str:
-    lines = picture.measurements.lines
+    lines, lean = picture.measurements.lines, picture.measurements.lean
     if not lines.level and not lines.plumb:
+        if lean.certainty >= 0.25:
+            return Phrase(
+                "No line is crisp. Soft edges lean about {angle:+.1f}° counterclockwise.",
+                angle=lean.angle,
+            )
         return Phrase("There is no long straight line, so tilt cannot be told.")
 
     def angles(found: Sequence[Line]) -> str:

@@ -13,7 +13,7 @@ def floats(image: Image.Image) -> Floats:
 
 def tile_means(values: NDArray[np.generic]) -> Floats:
     """The mean of each tile of the grid, as a flat array."""
-    image = Image.fromarray(values.astype(np.float32))
+    image = Image.fromarray(values.astype(np.float32, copy=False))
     return floats(image.resize((GRID, GRID), Image.Resampling.BOX)).ravel()
 
 

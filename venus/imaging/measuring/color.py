@@ -51,16 +51,18 @@ def _palette(image: Image.Image) -> list[Swatch]:
     hue, saturation, value = floats(image.convert("HSV")).reshape(-1, 3).T
     colored = (saturation > 55) & (value > 45)
     # A small vivid area is named before a large dull one, as a viewer would.
-    hues, vividness = hue[colored] * 360 / 255, (saturation * value)[colored] ** 2
+    steps, hues = hue[colored].astype(np.intp), np.arange(256) * 360 / 255
+    vividness = np.bincount(steps, (saturation * value)[colored] ** 2, minlength=256)
+    counts = np.bincount(steps, minlength=256)
     centers = np.arange(HUES) * 360 / HUES
     swatches = []
     for _ in range(3):
         offsets = (hues[None] - centers[:, None] + 180) % 360 - 180
         best = int(((np.abs(offsets) <= 20) * vividness).sum(axis=1).argmax())
         near = np.abs(offsets[best]) <= 30
-        share = float(near.sum()) / SIDE**2
+        share = float(counts[near].sum()) / SIDE**2
         if share >= 0.03:
             typical = centers[best] + np.average(offsets[best][near], weights=vividness[near])
             swatches.append(Swatch(hue=round(float(typical)) % 360, share=round(share, 2)))
-        hues, vividness = hues[~near], vividness[~near]
+        hues, vividness, counts = hues[~near], vividness[~near], counts[~near]
     return swatches

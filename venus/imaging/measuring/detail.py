@@ -22,9 +22,7 @@ FINE, COARSE = 0.33, 2.33
 
 
 def measure(small: Image.Image, luma: NDArray[np.uint8]) -> Detail:
-    gray = np.pad(floats(small.convert("L")), 2, mode="edge")
-    across, down = gradients(smoothed(gray))
-    energy = across**2 + down**2
+    energy = _energy(small)
     side = GRID * CELLS
     cells = floats(Image.fromarray(energy).resize((side, side), Image.Resampling.BOX))
     tiles = cells.reshape(GRID, CELLS, GRID, CELLS).swapaxes(1, 2).reshape(GRID**2, -1)
@@ -41,6 +39,16 @@ def measure(small: Image.Image, luma: NDArray[np.uint8]) -> Detail:
         bite=_bite(small),
         texture=round(float(contrast.mean()), 2),
     )
+
+
+def interest(small: Image.Image) -> list[int]:
+    """`Detail.interest` alone, which is all that a crop changes."""
+    return _interest(small, tile_means(np.sqrt(_energy(small))))
+
+
+def _energy(small: Image.Image) -> Floats:
+    across, down = gradients(smoothed(np.pad(floats(small.convert("L")), 2, mode="edge")))
+    return across**2 + down**2
 
 
 def _patches(luma: NDArray[np.uint8], spots: NDArray[np.intp]) -> Floats:

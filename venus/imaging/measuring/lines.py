@@ -8,7 +8,7 @@ from venus.imaging.measuring.arrays import Floats, floats, gradients, smoothed
 from venus.region import Region
 
 LONG_EDGE = 512
-ANGLES = np.arange(-15, 15.1, 0.25)
+ANGLES = np.arange(-30, 31, dtype=np.float32) / 2
 MOST_POINTS = 6000
 SHORTEST = 0.2
 
@@ -46,14 +46,15 @@ def _level_lines(across: Floats, down: Floats) -> list[Line]:
 
     # An edge from dark to light and one from light to dark are different lines.
     span = height + width
-    rise = np.tan(np.radians(ANGLES))[:, None] * (x - width / 2)
-    rows = np.rint(y + rise + width / 2).clip(0, span - 1).astype(np.intp) + span * (down[y, x] > 0)
+    rise = np.tan(np.radians(ANGLES))[:, None] * (x - width / 2).astype(np.float32)
+    start = y + width / 2 + span * (down[y, x] > 0)
+    rows = np.rint(rise + start.astype(np.float32)).astype(np.int32)
     agrees = np.abs(slope - ANGLES[:, None]) < 8
-    bins = rows + 2 * span * np.arange(len(ANGLES))[:, None]
+    bins = rows + 2 * span * np.arange(len(ANGLES), dtype=np.int32)[:, None]
 
     lines = []
+    votes = np.bincount(bins[agrees], minlength=2 * span * len(ANGLES))
     for _ in range(4):
-        votes = np.bincount(bins[agrees], minlength=2 * span * len(ANGLES))
         turn, row = divmod(int((votes[1:] + votes[:-1]).argmax()), 2 * span)
         distance = np.abs(rows[turn] - row - 0.5)
         on_line = agrees[turn] & (distance < 1)
@@ -66,7 +67,9 @@ def _level_lines(across: Floats, down: Floats) -> list[Line]:
         left, right, top, bottom = (round(float(v), 3) for v in (left, right, top, bottom))
         region = Region(x=left, y=top, width=round(right - left, 3), height=round(bottom - top, 3))
         lines.append(Line(angle=float(ANGLES[turn]), length=round(length, 2), region=region))
-        agrees &= distance > 4
+        spent = np.flatnonzero(distance <= 4)
+        np.subtract.at(votes, bins[:, spent][agrees[:, spent]], 1)
+        agrees[:, spent] = False
     return sorted(lines, key=lambda line: -line.length)
 
 

@@ -16,12 +16,14 @@ _FAULTS: dict[Fault, str] = {
     "cast": "color cast",
     "tilt": "tilt",
 }
+UNLIKELY: dict[Fault, float] = {"overexposed": -2.0, "underexposed": -2.5, "cast": 0.0}
+"""The odds below which a claim about the whole frame is dropped."""
 
 
 def describe(measurements: Measurements) -> str:
     """One line for a prompt."""
     m = measurements
-    faults = [_FAULTS[kind] for kind, severity in diagnosis.severities(m).items() if severity >= 1]
+    faults = [_FAULTS[kind] for kind in diagnosis.named(m)]
     return (
         f"{m.width}x{m.height} px; tones {m.tones.black:.0f}-{m.tones.white:.0f} of 255, "
         f"median {m.tones.median:.0f}, {diagnosis.blown(m):.0%} pure white; "
@@ -41,20 +43,20 @@ def check_claim(measurements: Measurements, kind: Fault, region: Region) -> Chec
         case "soft_focus":
             return _soft(m, tiles, severity, whole)
         case "overexposed":
-            return _bright(m, tiles, severity)
+            return _bright(m, tiles, severity, whole)
         case "underexposed":
-            return _dark(m, tiles, severity)
+            return _dark(m, tiles, severity, whole)
         case "noise":
             grain = median(m.detail.grain[tile] for tile in tiles)
             # Shadows can be noisy in a photo whose other tones are clean.
             local = not whole and _brightness(m, tiles) < 70 and grain > diagnosis.noise_limit(m)
             return _unless(severity > 0.65 or local)
         case "cast":
-            tint = m.color.average
-            tinted = abs(tint.warm) > 0.25 or abs(tint.green) > 0.15
-            return _unless(severity > 0.7 or (tinted and m.color.neutral < 0.12))
+            # Mixed light can tint a part of a frame that is balanced as a whole.
+            local = not whole and m.color.colorfulness > 15 and m.color.neutral < 0.12
+            return _unless(m.light.cast > UNLIKELY["cast"] or local)
         case "tilt":
-            return _tilted(m)
+            return _unless(abs(m.lean.angle) > 1.5 or m.lean.upright < 0.15)
 
 
 def _unless(possible: bool) -> Check:
@@ -73,24 +75,22 @@ def _soft(m: Measurements, tiles: list[int], severity: float, whole: bool) -> Ch
     return _unless(crisp < 0.6 * len(tiles))
 
 
-def _bright(m: Measurements, tiles: list[int], severity: float) -> Check:
+def _bright(m: Measurements, tiles: list[int], severity: float, whole: bool) -> Check:
     blown = [m.tones.blown[tile] for tile in tiles]
     if fmean(blown) >= (5 if severity >= 1 else 25) and not diagnosis.has_white_backdrop(m):
         return "confirmed"
+    if whole:
+        return _unless(m.light.overexposed > UNLIKELY["overexposed"] or fmean(blown) >= 5)
     # A small highlight can burn out within a region, but not make the whole frame overexposed.
     some = fmean(blown) >= 2 or (len(tiles) <= 16 and max(blown) >= 2)
     return _unless(severity > 0.7 or some or _brightness(m, tiles) > 195)
 
 
-def _dark(m: Measurements, tiles: list[int], severity: float) -> Check:
+def _dark(m: Measurements, tiles: list[int], severity: float, whole: bool) -> Check:
     brightness = _brightness(m, tiles)
     if severity >= 1 and brightness < 120:
         return "confirmed"
+    if whole:
+        return _unless(m.light.underexposed > UNLIKELY["underexposed"])
     crushed = fmean(m.tones.crushed[tile] for tile in tiles)
     return _unless(severity > 0.85 or brightness < 80 or crushed >= 10)
-
-
-def _tilted(m: Measurements) -> Check:
-    longest = [lines[0] for lines in (m.lines.level, m.lines.plumb) if lines]
-    sure = any(line.length >= 0.5 for line in longest)
-    return _unless(not (sure and all(abs(line.angle) <= 0.5 for line in longest)))

@@ -1,6 +1,5 @@
 """What the judge holds against a photo, in words, with what to do about it."""
 
-import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -8,6 +7,7 @@ from venus.imaging.measurements import Measurements
 from venus.jurors.builtin import diagnosis
 from venus.jurors.builtin.grid import heaviest, patch_around_peak, place
 from venus.jurors.builtin.remark import Complaint
+from venus.region import Region
 from venus.statements import Fault
 from venus.text import Phrase
 
@@ -19,7 +19,7 @@ _Make = Callable[..., Complaint]
 
 def complaints(m: Measurements) -> list[Complaint]:
     """The costliest first."""
-    named = {kind: level for kind, level in diagnosis.severities(m).items() if level >= 1}
+    named = diagnosis.named(m)
     found = [
         _WORDING[kind](m, partial(Complaint, kind=kind, cost=_cost(kind, severity)))
         for kind, severity in named.items()
@@ -31,7 +31,7 @@ def complaints(m: Measurements) -> list[Complaint]:
 
 
 def _cost(kind: Fault, severity: float) -> float:
-    least = 0.8 if kind in ("cast", "tilt") else 1.4
+    least = 0.8 if kind in ("overexposed", "cast", "tilt") else 1.4
     return least + 2 * (1 - 1 / severity)
 
 
@@ -65,7 +65,7 @@ def _dark(m: Measurements, make: _Make) -> Complaint:
         white=round(m.tones.white / 255, 2),
         median=round((m.tones.median + 1) / 255, 2),
     )
-    stops = 2.2 * math.log2(245 / max(m.tones.peak, m.tones.white, 1))
+    stops = diagnosis.stops_short(m)
     if stops > 4:
         fix = Phrase("Shoot again with far more light, or a much longer exposure.")
     else:
@@ -78,13 +78,20 @@ def _dark(m: Measurements, make: _Make) -> Complaint:
 
 
 def _bright(m: Measurements, make: _Make) -> Complaint:
-    region = patch_around_peak(m.tones.blown, 25)
-    text = Phrase(
-        "The highlights are overexposed: {share:.0%} of the frame is burnt to pure white, "
-        "mostly {place}, and holds no detail.",
-        share=round(diagnosis.blown(m), 2),
-        place=place(region),
-    )
+    if diagnosis.blown(m) >= 0.02:
+        region = patch_around_peak(m.tones.blown, 25)
+        text = Phrase(
+            "The highlights are overexposed: {share:.0%} of the frame is burnt to pure white, "
+            "mostly {place}, and holds no detail.",
+            share=round(diagnosis.blown(m), 2),
+            place=place(region),
+        )
+    else:
+        region = heaviest(m.tones.brightness)
+        text = Phrase(
+            "The picture is overexposed: its bright tones are washed out, most of all {place}.",
+            place=place(region),
+        )
     fix = Phrase(
         "Next time, expose for the highlights: turn on the camera's highlight warning, and lower "
         "the exposure until it stops blinking."
@@ -108,7 +115,7 @@ def _noisy(m: Measurements, make: _Make) -> Complaint:
 
 
 def _cast(m: Measurements, make: _Make) -> Complaint:
-    tint = diagnosis.cast_tint(m)
+    tint = m.light.tint
     if abs(tint.warm) > 1.5 * abs(tint.green):
         hue = Phrase("yellow-orange") if tint.warm > 0 else Phrase("blue")
     elif tint.green > 0:
@@ -116,26 +123,23 @@ def _cast(m: Measurements, make: _Make) -> Complaint:
     else:
         hue = Phrase("magenta")
     text = Phrase(
-        "A {hue} color cast runs through the frame, highlights included, and leaves almost "
-        "nothing neutral.",
-        hue=hue,
+        "A {hue} color cast runs through the frame, as from a wrong white balance.", hue=hue
     )
     fix = Phrase("In this light, set the white balance from something white or gray, or shoot raw.")
     return make("color", text, fix=fix)
 
 
 def _tilted(m: Measurements, make: _Make) -> Complaint:
-    line = m.lines.level[0]
-    degrees = round(abs(line.angle) * 2) / 2
-    side = Phrase("left") if line.angle > 0 else Phrase("right")
+    angle = m.lean.angle
+    along = (line.region for line in m.lines.level if abs(line.angle - angle) <= 1)
     text = Phrase(
-        "The longest line across the frame tilts {degrees:.1f}° down to the {side}: enough to "
-        "notice, too little to look intended.",
-        degrees=degrees,
-        side=side,
+        "The picture tilts {degrees:.1f}° down to the {side}: enough to notice, too little to "
+        "look intended.",
+        degrees=round(abs(angle) * 2) / 2,
+        side=Phrase("left") if angle > 0 else Phrase("right"),
     )
     fix = Phrase("Turn on the viewfinder's level or grid, and check the long lines against it.")
-    return make("composition", text, line.region, fix=fix)
+    return make("composition", text, next(along, Region()), fix=fix)
 
 
 _WORDING: dict[Fault, Callable[[Measurements, _Make], Complaint]] = {

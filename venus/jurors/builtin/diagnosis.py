@@ -6,25 +6,33 @@ A severity is 0 with no trace of the fault, 1 where the fault is named, and more
 import math
 from statistics import fmean
 
-from venus.imaging.measurements import GRID, Line, Measurements, Tint
+from venus.imaging.editing import GAMMA
+from venus.imaging.measurements import GRID, Lean, Measurements
 from venus.jurors.builtin.grid import MIDDLE, tiles_in
 from venus.statements import Fault
 
 NO_EDGE = 8.0
 """The blur, in pixels, that stands for a photo in which no edge could be found."""
+OVEREXPOSED, CAST = 1.0, 2.4
+"""The odds from which each is named. `python -m training.held_out` shows what they let through."""
+SLIGHT, STEEP = 1.8, 11
+"""In degrees. Less is hardly seen, and more is a diagonal or a choice."""
 
 
 def severities(m: Measurements) -> dict[Fault, float]:
     blank = is_blank(m)
-    line = tilted_line(m)
     return {
         "soft_focus": 0 if blank else blur(m) / blur_limit(m),
         "underexposed": _underexposure(m),
         "overexposed": _overexposure(m),
         "noise": noise(m) / noise_limit(m),
-        "cast": _cast(m),
-        "tilt": math.sqrt(abs(line.angle) / 1.5) if line else 0,
+        "cast": 0 if blank else _cast(m),
+        "tilt": math.sqrt(abs(m.lean.angle) / SLIGHT) if is_tilted(m.lean) else 0,
     }
+
+
+def named(m: Measurements) -> dict[Fault, float]:
+    return {kind: severity for kind, severity in severities(m).items() if severity >= 1}
 
 
 def is_blank(m: Measurements) -> bool:
@@ -76,37 +84,13 @@ def is_monochrome(m: Measurements) -> bool:
     return m.color.variety < 3.5
 
 
-def cast_tint(m: Measurements) -> Tint:
-    """The tint that highlights, edges and the whole frame share. A subject seldom moves all."""
-
-    def shared(*values: float) -> float:
-        return min(values, key=abs) if min(values) * max(values) > 0 else 0
-
-    a, b, whole = m.color.highlights, m.color.edges, m.color.average
-    return Tint(
-        warm=shared(a.warm, b.warm, 2 * whole.warm), green=shared(a.green, b.green, 2 * whole.green)
-    )
+def stops_short(m: Measurements) -> float:
+    """How much more light would take the highlights to just below white."""
+    return GAMMA * math.log2(245 / max(m.tones.peak, m.tones.white, 1))
 
 
-def tilted_line(m: Measurements) -> Line | None:
-    """A long line that is slightly off level, where nothing else in the frame is true.
-
-    A steep slope is a diagonal or a choice, and lines that fan out are perspective.
-    """
-    if not m.lines.level:
-        return None
-    line = m.lines.level[0]
-    rivals = [other for other in m.lines.level[1:] if other.length >= 0.7 * line.length]
-    uprights = [other for other in m.lines.plumb if other.length >= 0.28]
-    leaning_too = any(abs(other.angle - line.angle) <= 1.25 for other in uprights)
-    if not 1.5 <= abs(line.angle) <= 10 or line.length < (0.35 if leaning_too else 0.5):
-        return None
-    if any(abs(other.angle) <= 0.75 for other in rivals + uprights):
-        return None
-    if any(other.angle * line.angle < 0 for other in rivals):
-        return None
-    fanning = sum(abs(other.angle - line.angle) > 1.5 for other in rivals)
-    return line if leaning_too or fanning <= len(rivals) / 2 else None
+def is_tilted(lean: Lean) -> bool:
+    return SLIGHT <= abs(lean.angle) <= STEEP and lean.certainty >= 0.2 and lean.upright < 0.05
 
 
 def _size(m: Measurements) -> float:
@@ -117,29 +101,25 @@ def _size(m: Measurements) -> float:
 def _underexposure(m: Measurements) -> float:
     """A low-key picture or a silhouette still has bright highlights; a dim exposure has none."""
     top = max(0.75 * m.tones.peak + 0.25 * m.tones.white, 4)
-    stops_short = math.log2(255 / top) / math.log2(255 / 180)
-    return math.sqrt(stops_short) * min(1, 150 / (m.tones.median + 1)) ** 3
+    shortfall = math.log2(255 / top) / math.log2(255 / 180)
+    return math.sqrt(shortfall) * min(1, 150 / (m.tones.median + 1)) ** 3
 
 
 def _overexposure(m: Measurements) -> float:
     """A high-key picture stays short of white, and one saturated color clips without burning."""
+    # The network knows clipping by its shape, which a few hard highlights have too.
+    bright = min((m.tones.clipped + m.tones.near_white / 4 + 0.001) / 0.12, 1)
+    odds = m.light.overexposed + 4 * math.log(bright)
     if has_white_backdrop(m):
-        return 0.5
-    burnt = blown(m) + min(max(m.tones.clipped - blown(m), 0) / 2, 2 * blown(m))
-    # In a dark picture, what counts is how much of the lit part is lost.
-    lit = max(fmean(level > 30 for level in m.tones.brightness), 0.4)
-    return math.sqrt(burnt / lit / 0.13)
+        return _by_odds(odds - 4 - OVEREXPOSED)
+    return max(_by_odds(odds - OVEREXPOSED), math.sqrt(blown(m) / 0.25))
 
 
 def _cast(m: Measurements) -> float:
-    if is_monochrome(m):
-        return 0
-    tint, highlights = cast_tint(m), m.color.highlights
-    # Warm light and green leaves are common, so those tints must be stronger to count.
-    severity = math.hypot(
-        tint.warm / (0.23 if tint.warm > 0 else 0.17),
-        tint.green / (0.14 if tint.green > 0 else 0.1),
-    )
-    # Grays that are still gray rule a cast out. Highlights this deep are a sunset or a subject.
-    explained = m.color.neutral > 0.12 or math.hypot(highlights.warm, highlights.green * 1.5) > 0.7
-    return min(severity, 0.6) if explained else math.sqrt(severity)
+    tint = m.color.average
+    sepia = is_monochrome(m) and tint.warm > 2 * abs(tint.green)
+    return 0 if sepia else _by_odds(m.light.cast - CAST)
+
+
+def _by_odds(beyond_limit: float) -> float:
+    return math.exp(math.tanh(beyond_limit / 8) if beyond_limit > 0 else beyond_limit / 6)

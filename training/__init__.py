@@ -1,0 +1,1 @@
+"""For maintainers: makes the examples and fits the small models that Venus ships."""
