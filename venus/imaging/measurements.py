@@ -126,6 +126,8 @@ class Lean(Record):
     """The likeliest, in degrees counterclockwise."""
     certainty: float
     """The chance that this is right to a degree, and that the picture shows which way is up."""
+    horizon: float
+    """How boldly an edge crosses the frame at that angle: about 2 at most."""
     upright: float
     """The chance that it is within a degree of upright. With nothing to go by, 0.08."""
 

@@ -16,14 +16,13 @@ STEP = 0.5
 ANGLES = np.arange(-15, 15 + STEP, STEP)
 """Degrees counterclockwise."""
 STRIPS = 32
+_HORIZON = 17
+"""The cue for the boldest line across the frame, at the middle scale."""
 
 
 def measure(small: Image.Image) -> Lean:
-    return likeliest(predict("lean", profiles(small))[:, 0])
-
-
-def likeliest(scores: Floats) -> Lean:
-    """`scores` are the network's, one for each of `ANGLES`."""
+    cues = profiles(small)
+    scores = predict("lean", cues)[:, 0]
     chances = np.exp(scores.clip(-50, 50), dtype=np.float64)
     near = (np.abs(ANGLES - ANGLES[:, None]) <= 1) * chances
     best = near.sum(axis=1).argmax()
@@ -31,6 +30,7 @@ def likeliest(scores: Floats) -> Lean:
         angle=round(float(np.average(ANGLES, weights=near[best] ** 2)), 1),
         # A score of 0 stands for having nothing to go by.
         certainty=round(float(near[best].sum() / (chances.sum() + 1)), 3),
+        horizon=round(float(np.exp(cues[max(best - 1, 0) : best + 2, _HORIZON].max())), 2),
         upright=round(float(near[len(ANGLES) // 2].sum() / chances.sum()), 3),
     )
 

@@ -90,7 +90,9 @@ def stops_short(m: Measurements) -> float:
 
 
 def is_tilted(lean: Lean) -> bool:
-    return SLIGHT <= abs(lean.angle) <= STEEP and lean.certainty >= 0.2 and lean.upright < 0.05
+    """A thing can lean in a level picture, so an edge must cross the frame at that angle too."""
+    sure = lean.certainty >= 0.2 and lean.upright < 0.05 and lean.horizon >= 0.75
+    return sure and SLIGHT <= abs(lean.angle) <= STEEP
 
 
 def _size(m: Measurements) -> float:
