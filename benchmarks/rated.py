@@ -61,7 +61,9 @@ def halves(name: str) -> tuple[list[Sample], list[Sample]]:
 
 def _pictures(name: str, paths: Sequence[Path]) -> list[Picture]:
     """Kept between runs, for as long as the code that measures them is the same."""
-    code = b"".join(p.read_bytes() for p in sorted((ROOT / "venus/imaging").glob("measur*/*.py")))
+    imaging = ROOT / "venus/imaging"
+    parts = [imaging / "measurements.py", *sorted(imaging.glob("measuring/*.*"))]
+    code = b"".join(part.read_bytes() for part in parts)
     kept = Path(tempfile.gettempdir()) / f"venus-{name}-{hashlib.sha256(code).hexdigest()[:12]}"
     if not kept.exists():
         engine, pictures = Engine(), [prepare(path) for path in paths]

@@ -22,10 +22,10 @@ def signs(picture: "Picture", total: float) -> Iterator[tuple[Phrase, float]]:
         return
     technical = scoring.technical(picture)
     # The total that the pleasantness of the subject alone would suggest.
-    by_subject = 5.8 + 1.4 * likeness.standing(embedding, "subject")
+    by_subject = 5.9 + 1.6 * likeness.standing(embedding, "subject")
     yield (
         Phrase("The photo's appeal and its technique point different ways."),
-        1.25 * (abs(total - technical) - 1),
+        1.25 * (abs(total - technical) - 1.1),
     )
     yield (
         Phrase("The score goes against how pleasant the subject is, so people may differ."),

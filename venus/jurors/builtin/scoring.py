@@ -44,7 +44,7 @@ def first_impression(picture: "Picture", genre: str) -> dict[str, float]:
 
 def by_embedding(picture: "Picture", genre: str) -> dict[str, float]:
     """The scores of a Reviewer who has no measurements."""
-    return {key: _on_scale(1.3 * seen) for key, seen in _seen(picture, genre).items()}
+    return {key: _on_scale(1.1 * seen) for key, seen in _seen(picture, genre).items()}
 
 
 def technical(picture: "Picture") -> float:
@@ -82,7 +82,7 @@ def _seen(picture: "Picture", genre: str) -> dict[str, float]:
     for key in keys:
         if (aspect := DIMENSIONS[key].aspect) in likeness.TAUGHT:
             own[key] += 0.8 * math.tanh(likeness.soundness(embedding, aspect, genre))
-    level = impression(embedding) - fmean(own.values())
+    level = 1.2 * impression(embedding) - fmean(own.values())
     return {key: level + own[key] for key in keys}
 
 
