@@ -10,6 +10,7 @@ import pytest
 import trustme
 
 from tests.model_server import ModelServer
+from tests.model_server.http import Connection
 from tests.providers.calls import REPLY, REQUEST, ask
 from venus.providers import transport
 
@@ -101,6 +102,23 @@ async def test_a_proxy_that_refuses_is_quoted_without_its_password(server, monke
     assert outcome.kind == "unreachable"
     assert "404" in outcome.error.message
     assert "hidden" not in outcome.error.message
+
+
+@pytest.mark.parametrize("ending", ["close", "abort"])
+async def test_a_connection_that_was_not_kept_costs_no_attempt(
+    server, provider, ending, monkeypatch
+):
+    take = Connection.data_received
+
+    def once_only(connection, data):
+        return (
+            getattr(connection.transport, ending)() if connection.task else take(connection, data)
+        )
+
+    monkeypatch.setattr(Connection, "data_received", once_only)
+
+    assert [await provider.complete(REQUEST) for _ in range(3)] == [REPLY] * 3
+    assert (len(server.calls), server.connections) == (3, 3)
 
 
 async def test_a_cookie_is_not_sent_back(server):

@@ -5,6 +5,7 @@ at a time, which was a quarter of all the CPU time of a review.
 """
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -17,6 +18,8 @@ import httpx2
 
 CONNECT_SECONDS = 10
 IDLE_SECONDS = 30
+STALE_SECONDS = 1
+"""A connection that ends this soon, with no answer, was closed before the call reached it."""
 
 _ERRORS: dict[type[Exception], type[httpx2.RequestError]] = {
     aiohttp.ConnectionTimeoutError: httpx2.ConnectTimeout,
@@ -50,20 +53,31 @@ class _Transport(httpx2.AsyncBaseTransport):
         }
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        session = await _session()
+        began = time.monotonic()
         with _as_httpx():
-            response = await session.request(
-                request.method,
-                str(request.url),
-                headers=self._headers,
-                data=BytesIO(request.content),
-                timeout=self._timeout,
-                ssl=self._certificates,
-                proxy=self._proxy,
-                allow_redirects=False,
-            )
+            try:
+                response = await self._send(request)
+            except aiohttp.ClientConnectionError as error:
+                # llama.cpp offers to keep a connection, and closes it just as the next call begins.
+                unopened = isinstance(error, aiohttp.ClientConnectorError | TimeoutError)
+                if unopened or time.monotonic() - began > STALE_SECONDS:
+                    raise
+                response = await self._send(request)
         return httpx2.Response(
             response.status, headers=response.raw_headers, stream=_Body(response)
+        )
+
+    async def _send(self, request: httpx2.Request) -> aiohttp.ClientResponse:
+        session = await _session()
+        return await session.request(
+            request.method,
+            str(request.url),
+            headers=self._headers,
+            data=BytesIO(request.content),
+            timeout=self._timeout,
+            ssl=self._certificates,
+            proxy=self._proxy,
+            allow_redirects=False,
         )
 
 
