@@ -13,7 +13,7 @@ from venus.statements import Fault
 
 NO_EDGE = 8.0
 """The blur, in pixels, that stands for a photo in which no edge could be found."""
-OVEREXPOSED, CAST = 1.0, 2.4
+OVEREXPOSED, CAST = 1.5, 2.4
 """The odds from which each is named. `python -m training.held_out` shows what they let through."""
 SLIGHT, STEEP = 1.8, 11
 """In degrees. Less is hardly seen, and more is a diagonal or a choice."""
