@@ -51,6 +51,11 @@ IN = (Status.PENDING, Status.JUDGED)
 """In the running."""
 
 
+def disputed(*, status: str, twin: object, ruling: str) -> bool:
+    """An entry is in the running beside its twin, and the organizer has not ruled on it."""
+    return status in IN and twin is not None and not ruling
+
+
 class Contest(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     organizer = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="contests")
@@ -202,7 +207,7 @@ class Entry(models.Model):
 
     @property
     def is_disputed(self) -> bool:
-        return self.is_in and self.twin_id is not None and not self.ruling
+        return disputed(status=self.status, twin=self.twin_id, ruling=self.ruling)
 
 
 UNJUDGED: dict[str, Any] = {

@@ -14,7 +14,7 @@ from uuid import UUID
 
 from django.db.models import Avg, Count
 
-from contests.models import IN, Contest, Duel, Entry, Score, Status
+from contests.models import IN, Contest, Duel, Entry, Score, Status, disputed
 from contests.register import name_key
 from evaluations.learning.selectors import house_scores
 from venus.text import Phrase, joined
@@ -170,8 +170,7 @@ def _explain(standing: Standing, contest: Contest, *, has_sheet: bool) -> None:
     entry = standing.entry
     if entry.status == Status.PENDING:
         standing.notes.append(Phrase("It has not been judged yet."))
-    is_in = entry.status in IN
-    if is_in and has_sheet and entry.line is None:
+    if entry.status in IN and has_sheet and entry.line is None:
         standing.notes.append(Phrase("No row of the sheet names it."))
     if entry.ruling == Entry.Ruling.ADMITTED:
         standing.notes.append(Phrase("The organizer admitted it."))
@@ -182,7 +181,8 @@ def _explain(standing: Standing, contest: Contest, *, has_sheet: bool) -> None:
             note = Phrase("Editors gave it {mean:.1f}.", mean=standing.editors_mean)
             standing.notes.append(note)
     unsettled = bool(standing.doubts) and standing.editors_count < contest.editors_per_entry
-    standing.needs_editor = unsettled or (is_in and entry.twin is not None and not entry.ruling)
+    in_dispute = disputed(status=entry.status, twin=entry.twin, ruling=entry.ruling)
+    standing.needs_editor = unsettled or in_dispute
 
 
 _SHORTLISTED = Phrase("Shortlisted.")

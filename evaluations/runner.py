@@ -171,7 +171,7 @@ class Run:
         review.claim = uuid4()
         review.save(update_fields=["request_key", "changed_at", "claim"])
         self._review = review
-        self._appealed = review.version.verdict if review.appealing and review.version else None
+        self._appealed = review.verdict if review.appealing else None
         self._transcript = StoredTranscript(review, self)
 
     def _hear(self, event: Event) -> None:
