@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Protocol, get_args
+from typing import TYPE_CHECKING, Any, Literal, Protocol, get_args
 
 from venus.brief import MAX_BRIEF, Brief
 from venus.errors import Refused
@@ -108,6 +108,8 @@ class Case:
     """The photographer's recurring strengths and weaknesses. Only the advice takes them up."""
     taste: Taste | None = None
     tools: Tools = field(default_factory=Tools, compare=False, repr=False)
+    exhibits: list[Any] = field(default_factory=list, init=False, compare=False, repr=False)
+    """What each call to a model begins with. The first call fills it in."""
 
     def __post_init__(self) -> None:
         check_request(

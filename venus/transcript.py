@@ -104,5 +104,5 @@ class Transcript:
         return [entry for entry in self.entries if isinstance(entry, Incident)]
 
     def find(self, slot: Slot, inputs: str) -> Turn | None:
-        matches = (t for t in reversed(self.turns) if t.slot == slot and t.inputs == inputs)
+        matches = (t for t in reversed(self.turns) if t.inputs == inputs and t.slot == slot)
         return next(matches, None)

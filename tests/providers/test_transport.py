@@ -10,8 +10,10 @@ import pytest
 import trustme
 
 from tests.model_server import ModelServer
+from tests.model_server.calls import split_tokens
 from tests.model_server.http import Connection
 from tests.providers.calls import REPLY, REQUEST, ask
+from venus.pace import Pace
 from venus.providers import transport
 
 KEY = "sk-dummy-0123456789"
@@ -163,3 +165,18 @@ with tempfile.TemporaryDirectory() as empty:
         ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
 
     assert (ended.returncode, ended.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("https", [False, True])
+async def test_in_a_crowd_replies_come_whole_in_fewer_pieces(tls, monkeypatch, https):
+    monkeypatch.setattr(transport, "_reads", Pace(rounds_a_second=1))
+    with ModelServer(paced=True) as server:
+        server.reply = lambda call: REPLY
+        async with relay(server.port, tls=tls) as port:
+            provider = secure(server, port) if https else server.provider()
+            # The second call takes up the connection that the first was pausing.
+            for _ in range(2):
+                pieces = [p async for p in provider.stream(REQUEST) if isinstance(p, str)]
+
+                assert "".join(pieces) == REPLY
+                assert len(pieces) < len(split_tokens(REPLY)) / 3

@@ -109,15 +109,15 @@ class Hearing:
         return Slot(stage=task.stage, seat=seat, round=self.round, step=step, part=self.part)
 
     async def _hear(self, task: Task[Any], step: int) -> Statement:
-        slot = self._slot(task, step)
-        turn = self.recall(task, step)
+        slot, inputs = self._slot(task, step), _inputs(task, self.case)
+        turn = self.transcript.find(slot, inputs)
         if turn is None:
-            turn = await self._take(task, slot)
+            turn = await self._take(task, slot, inputs)
             await self.transcript.append(turn)
         self._accept(turn, scores_in(turn.statement, getattr(task, "objection", None)))
         return turn.statement
 
-    async def _take(self, task: Task[Any], slot: Slot) -> Turn:
+    async def _take(self, task: Task[Any], slot: Slot, inputs: str) -> Turn:
         models = self.models.get(slot.seat, ())
         incident = None
         for juror in models:
@@ -126,7 +126,7 @@ class Hearing:
                 attempt = self._begin(task, slot, juror, faults, incident)
                 try:
                     async with asyncio.timeout_at(self.deadline):
-                        return await attempt.turn(task, self.case)
+                        return await attempt.turn(task, self.case, inputs)
                 except TimeoutError:
                     self.excused.update(*self.models.values())
                     message = Phrase("The review reached its time limit.")
@@ -140,7 +140,8 @@ class Hearing:
                     await asyncio.sleep(pause or 0)
         if task.needs_model or (models and self.has_substitute):
             raise NoModel
-        turn = await self._begin(task, slot, self.builtin, [], incident).turn(task, self.case)
+        attempt = self._begin(task, slot, self.builtin, [], incident)
+        turn = await attempt.turn(task, self.case, inputs)
         return turn.model_copy(update={"degraded": bool(models)})
 
     def _pause_after(self, faults: list[ModelFault]) -> float | None:
@@ -201,12 +202,12 @@ class _HeardAttempt(Attempt):
         self.juror, self.slot, self.number, self.emit = juror, slot, number, emit
         self.reasoning: list[str] = []
 
-    async def turn(self, task: Task[Any], case: Case) -> Turn:
+    async def turn(self, task: Task[Any], case: Case, inputs: str) -> Turn:
         began = time.monotonic()
         statement = await self.juror.answer(task, case, self)
         return Turn(
             slot=self.slot,
-            inputs=_inputs(task, case),
+            inputs=inputs,
             statement=statement,
             judge=self.juror.name,
             attempt=self.number,

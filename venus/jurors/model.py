@@ -12,6 +12,7 @@ from venus.jurors.gate import place_at
 from venus.jurors.questions import question_for, with_tools
 from venus.jurors.reading import InvalidReply, read_partial, read_reply, split_thought
 from venus.jurors.request import request_for
+from venus.pace import Pace
 from venus.providers import Chunk, ModelFault, Provider, Request, Thought
 from venus.statements import Look
 from venus.tasks import S, Task
@@ -20,6 +21,8 @@ from venus.usage import Usage
 
 PARTIAL_INTERVAL = 0.1
 MAX_REPLY_CHARACTERS = 200_000
+
+_reports = Pace(rounds_a_second=200)
 
 
 class ModelJuror:
@@ -61,11 +64,12 @@ class ModelJuror:
             stream = cast(AsyncGenerator[Chunk], self.provider.stream(request))
             try:
                 async with asyncio.timeout(self.provider.timeout) as idle, aclosing(stream):
-                    async for chunk in stream:
-                        # Not for each token: a new timer costs more than reading one does.
-                        if (due := loop.time() + self.provider.timeout) > (idle.when() or 0):
-                            idle.reschedule(due + self.provider.timeout / 100)
-                        reply.add(chunk)
+                    with _reports.shared():
+                        async for chunk in stream:
+                            # Not for each token: a new timer costs more than reading one does.
+                            if (due := loop.time() + self.provider.timeout) > (idle.when() or 0):
+                                idle.reschedule(due + self.provider.timeout / 100)
+                            reply.add(chunk)
             except TimeoutError as error:
                 message = Phrase(
                     "{model} sent nothing for {seconds:g} seconds. If it is only slow, raise the "
@@ -100,7 +104,9 @@ class _Reply:
                 self.text += chunk
                 if len(self.text) > MAX_REPLY_CHARACTERS:
                     raise ModelFault("cut_off", Phrase("The model's reply ran on without end."))
-                if {"]", "}"} & set(chunk) or time.monotonic() - self.shown_at > PARTIAL_INTERVAL:
+                usual = 0 if "]" in chunk or "}" in chunk else PARTIAL_INTERVAL
+                crowded = _reports.pause if _reports.pause > PARTIAL_INTERVAL else 0
+                if time.monotonic() - self.shown_at >= max(usual, crowded):
                     self.report()
 
     def report(self) -> str:

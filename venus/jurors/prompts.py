@@ -1,7 +1,7 @@
 """What every call of a review begins with. It never varies between seats, so it is cached."""
 
 import json
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from venus.case import Case
@@ -40,9 +40,6 @@ _GROUPS = {
     "compare": "These photos compete. Hold each to the same rubric. Their order means nothing.",
 }
 
-_jpeg = lru_cache(32)(Jpeg)
-"""A `Jpeg` keeps its base64, so the calls of a review encode the picture once."""
-
 
 @cache
 def system_prompt(genre: str, language: str) -> str:
@@ -51,6 +48,12 @@ def system_prompt(genre: str, language: str) -> str:
 
 
 def exhibits(case: Case) -> tuple[str | Jpeg, ...]:
+    if not case.exhibits:
+        case.exhibits.extend(_exhibits(case))
+    return tuple(case.exhibits)
+
+
+def _exhibits(case: Case) -> list[str | Jpeg]:
     """The pictures, and what is known of them. A label keeps servers from fusing two pictures."""
     parts: list[str | Jpeg] = [_GROUPS[case.group]] if case.group else []
     for number, picture in enumerate(case.pictures, 1):
@@ -58,7 +61,7 @@ def exhibits(case: Case) -> tuple[str | Jpeg, ...]:
         camera = picture.metadata.model_dump(exclude={"capture_time", "has_gps"}, exclude_none=True)
         if camera := _without_lobbying(camera):
             facts += f"\nCamera data (unverified): {quoted(camera)}"
-        parts += [f"Photo {number}:" if case.group else "The photo:", _jpeg(picture.jpeg), facts]
+        parts += [f"Photo {number}:" if case.group else "The photo:", Jpeg(picture.jpeg), facts]
     if supplied := _without_lobbying({"note": case.note, "context": case.context}):
         parts.append(f"From the photographer (unverified): {quoted(supplied)}")
         if case.backward:
@@ -67,7 +70,7 @@ def exhibits(case: Case) -> tuple[str | Jpeg, ...]:
         parts.append(
             f"An editor sent this review back, and asks you to weigh: {quoted(case.remarks)}"
         )
-    return tuple(parts)
+    return parts
 
 
 def _without_lobbying(fields: dict[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ cost several times the CPU, and none of them notices a stream that stops early.
 import asyncio
 import re
 import threading
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Iterable, Mapping
 from contextlib import aclosing, suppress
 from typing import TYPE_CHECKING, Any, ClassVar, get_args
 from urllib.parse import urlsplit
@@ -27,6 +27,7 @@ from venus.providers.options import (
 )
 from venus.providers.prices import Price, Pricer, Tokens, list_price
 from venus.providers.quirks import Fields, Quirks, ReplyFormat, concede, reasoning_for
+from venus.providers.sse import event_data
 from venus.providers.table import UNKNOWN, quirks_of
 from venus.providers.wire import Plan, Reader, check_size, merged
 from venus.text import Phrase
@@ -117,16 +118,16 @@ class RemoteProvider(Provider):
         has_text = False
         try:
             response, reader.token_limit = await self._open(request)
-            async with aclosing(response), aclosing(self._events(response)) as events:
-                async for event in events:
-                    for piece in reader.read(event):
+            async with aclosing(response), aclosing(self._events(response)) as arrivals:
+                async for events in arrivals:
+                    for piece in reader.read_all(events):
                         if not isinstance(piece, Thought) and piece.strip():
                             has_text = True
                         yield piece
                     if reader.closed:
                         with suppress(TimeoutError, ValueError):
                             async with asyncio.timeout(LINGER_SECONDS):
-                                await anext(events, None)
+                                await anext(arrivals, None)
                         break
         except Complaint as complaint:
             fault = faults.of_complaint(complaint)
@@ -224,22 +225,17 @@ class RemoteProvider(Provider):
                     self._quirks = quirks
                 return response, plan.max_tokens
 
-    async def _events(self, response: "httpx2.Response") -> AsyncGenerator[Fields, None]:
-        import httpx2
-
+    async def _events(self, response: "httpx2.Response") -> AsyncGenerator[Iterable[Fields], None]:
         kind = response.headers.get("content-type", "")
         if "html" in kind:
             raise self._faults.no_api()
         with plain_errors():
             if "json" in kind:  # An error sent as 200, or a server that cannot stream.
-                yield from_json(await response.aread())
+                yield [from_json(await response.aread())]
                 return
-            response.headers["content-type"] = "text/event-stream"  # Not every server says so.
-            async for event in httpx2.EventSource(response):
-                if event.data == "[DONE]":
-                    yield {"type": "done"}
-                elif event.data:
-                    yield from_json(event.data)
+            async with aclosing(event_data(response.aiter_text())) as arrivals:
+                async for datas in arrivals:
+                    yield ({"type": "done"} if d == "[DONE]" else from_json(d) for d in datas)
 
     def _usage(self, reader: Reader) -> Usage:
         tokens = reader.tokens

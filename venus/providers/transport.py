@@ -16,10 +16,17 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 import httpx2
 
+from venus.pace import Pace
+
 CONNECT_SECONDS = 10
 IDLE_SECONDS = 30
 STALE_SECONDS = 1
 """A connection that ends this soon, with no answer, was closed before the call reached it."""
+TOKEN_SECONDS = 0.02
+LONGEST_PAUSE = 0.15
+"""The end of a reply is seen up to this much later, while many are being read."""
+
+_reads = Pace(rounds_a_second=1000)
 
 _ERRORS: dict[type[Exception], type[httpx2.RequestError]] = {
     aiohttp.ConnectionTimeoutError: httpx2.ConnectTimeout,
@@ -86,9 +93,22 @@ class _Body(httpx2.AsyncByteStream):
         self._response = response
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        with _as_httpx():
+        with _as_httpx(), _reads.shared():
             async for arrived in self._response.content.iter_any():
                 yield arrived
+                if (pause := min(_reads.pause, LONGEST_PAUSE)) > TOKEN_SECONDS:
+                    await self._let_gather(pause)
+
+    async def _let_gather(self, seconds: float) -> None:
+        """Tokens wait in the kernel, where they cost nothing, to be read several at a time."""
+        connection = self._response.connection  # None once all of the reply is here.
+        if transport := connection and connection.transport:
+            transport.pause_reading()
+            try:
+                await asyncio.sleep(seconds)
+            finally:
+                if not transport.is_closing():
+                    transport.resume_reading()
 
     async def aclose(self) -> None:
         """A connection whose reply is unfinished is closed, which stops the model."""

@@ -1,6 +1,6 @@
 """What a protocol's adapter is given to send, and what it hands back."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -97,6 +97,20 @@ class Reader:
 
     def read(self, event: dict[str, Any]) -> Iterator[str | Thought]:
         raise NotImplementedError
+
+    def read_all(self, events: Iterable[dict[str, Any]]) -> Iterator[str | Thought]:
+        """Text that arrived together comes as one piece."""
+        text = ""
+        for event in events:
+            for piece in self.read(event):
+                if isinstance(piece, Thought):
+                    yield piece
+                else:
+                    text += piece
+            if self.closed:
+                break
+        if text:
+            yield text
 
     def end(self, reason: str | None, endings: dict[str, Ending]) -> None:
         if reason not in endings:
