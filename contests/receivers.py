@@ -1,6 +1,9 @@
 """Answers to the signals of the apps below this one."""
 
+from django.db.models import QuerySet
+
 from contests.models import UNJUDGED, Contest, Entry, Phase, Status
+from evaluations.compiled import compiled
 from uploads.models import Photo
 from venus.brief import Brief
 from venus.text import Phrase
@@ -16,5 +19,9 @@ def photo_lost(*, photo: Photo, **_: object) -> None:
 
 
 def frozen_briefs(*, owner_id: int, **_: object) -> list[tuple[str, Brief]]:
-    contests = Contest.objects.filter(organizer=owner_id, frozen=True).order_by("-created_at")
-    return [(contest.name, contest.brief) for contest in contests]
+    return [(contest.name, contest.brief) for contest in _frozen(owner_id)]
+
+
+@compiled
+def _frozen(owner_id: int) -> QuerySet[Contest]:
+    return Contest.objects.filter(organizer=owner_id, frozen=True).order_by("-created_at")

@@ -6,6 +6,7 @@ from contextlib import aclosing, suppress
 from typing import Any
 from urllib.parse import parse_qsl
 
+from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.template.loader import render_to_string
@@ -17,7 +18,7 @@ from evaluations.display.page import LivePanels, page_context, parts_changed, st
 from evaluations.models import Review
 from evaluations.progress import Progress
 from evaluations.relay import Batch, watch
-from evaluations.selectors import reviews_owned_by
+from evaluations.selectors import review_owned_by
 from venus.text import LANGUAGES
 
 logger = logging.getLogger(__name__)
@@ -27,6 +28,10 @@ class ReviewConsumer(AsyncWebsocketConsumer):
     # `watch` has its own channel.
     channel_layer_alias = ""
     _following: asyncio.Task[None] | None = None
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """Channels' own first visits a thread, to close a connection that is never opened here."""
+        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         self._user: Any = self.scope["user"]
@@ -88,18 +93,13 @@ class ReviewConsumer(AsyncWebsocketConsumer):
 
     def _read(self) -> tuple[str, int | None] | None:
         """What the page lacks, and the review's place in the queue."""
-        if self._accepted:
-            session = self.scope["session"]
-            own = Review.objects.filter(owner_id=self._user.pk, pk=self._review_id)
-            review = own.only("state", "run", "version", "fixes", "batch", "changed_at").first()
-            if review is None or not session.exists(session.session_key or ""):
-                return None
-            if stamp(review) == self._stamp:
-                return "", review_place(review)
-        for review in reviews_owned_by(self._user.pk).filter(pk=self._review_id):
-            with translation.override(self._language):
-                return self._load(review), review_place(review)
-        return None
+        review, session = review_owned_by(self._user.pk, self._review_id), self.scope["session"]
+        if review is None or (self._accepted and not session.exists(session.session_key or "")):
+            return None
+        if self._accepted and stamp(review) == self._stamp:
+            return "", review_place(review)
+        with translation.override(self._language):
+            return self._load(review), review_place(review)
 
     def _load(self, review: Review) -> str:
         """Its templates may query the database."""
@@ -111,4 +111,6 @@ class ReviewConsumer(AsyncWebsocketConsumer):
             fragments = "".join(render_to_string(part, context) for part in parts)
         self._panels = LivePanels(review) if review.is_open else None
         self._stamp = stamp(review)
-        return fragments + (self._panels.changes(self._progress) if self._panels else "")
+        if self._panels and self._progress.speeches:
+            fragments += self._panels.changes(self._progress)
+        return fragments

@@ -1,11 +1,10 @@
 """The database, for code on the event loop that makes many small queries."""
 
+import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import Context
 from typing import TypeVar
 
-from asgiref.sync import sync_to_async
 from django.db import InterfaceError, OperationalError, connection
 
 T = TypeVar("T")
@@ -29,4 +28,4 @@ async def in_database(work: Callable[[], T]) -> T:
             return work()
 
     # Outside the caller's context, since DBOS lets nothing be enqueued from within a step.
-    return await sync_to_async(Context().run, thread_sensitive=False, executor=_thread)(connected)
+    return await asyncio.get_running_loop().run_in_executor(_thread, connected)

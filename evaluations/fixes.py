@@ -11,6 +11,7 @@ from django.conf import settings
 
 from evaluations import relay
 from evaluations.models import Review
+from evaluations.selectors import measured_photos
 from evaluations.workers.patience import patiently
 from uploads.models import Photo
 from uploads.services import photo_picture, rendition_bytes
@@ -40,7 +41,7 @@ def review_awaiting_fixes(review_id: UUID) -> Review | None:
     review = Review.objects.awaiting_fixes().select_related("version").filter(pk=review_id).first()
     if review is None:
         return None
-    review.photos = [frame.photo for frame in review.frames.select_related("photo")]
+    review.photos = measured_photos(review.pk)
     return review
 
 

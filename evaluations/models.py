@@ -7,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from evaluations.compiled import compiled
 from evaluations.states import JUDGED, OPEN, STOPPED, State
 from uploads.models import Photo
 from venus.brief import Brief
@@ -115,7 +116,7 @@ class Review(models.Model):
 
     @property
     def awaits_fixes(self) -> bool:
-        return Review.objects.awaiting_fixes().filter(pk=self.pk).exists()
+        return bool(_awaiting_fixes(self.pk))
 
     @property
     def jury_version(self) -> "VerdictVersion | None":
@@ -131,6 +132,11 @@ class Review(models.Model):
     @property
     def failure_message(self) -> str:
         return load_text(self.failure or "")
+
+
+@compiled
+def _awaiting_fixes(review_id: uuid.UUID) -> models.QuerySet[Review, Any]:
+    return Review.objects.awaiting_fixes().filter(pk=review_id).values_list("run")[:1]
 
 
 class Frame(models.Model):

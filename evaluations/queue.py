@@ -21,8 +21,10 @@ WORKERS = "workers"
 
 MOST_DEATHS = 20
 """A review that is with so many workers as they die may be what kills them."""
-BUSY = 16
 LONGEST_YIELD_SECONDS = 60
+WAKE_SECONDS = 0.1
+
+_woken_at = 0.0
 
 
 @DBOS.workflow(name="review", max_recovery_attempts=MOST_DEATHS)
@@ -40,7 +42,7 @@ async def fixes_workflow(review_id: UUID) -> None:
 async def _try_fixes(review_id: UUID) -> None:
     # Trying edits takes a core, which a rush of reviews needs more.
     until = time.monotonic() + LONGEST_YIELD_SECONDS
-    while len(running.tasks) > BUSY and time.monotonic() < until:  # noqa: ASYNC110
+    while running.in_rush() and time.monotonic() < until:  # noqa: ASYNC110
         await asyncio.sleep(0.5)
     await running.abandonable(fixes_try(review_id))
 
@@ -55,7 +57,9 @@ async def _deliberate(review_id: UUID, run: int) -> bool:
     from evaluations.runner import review_run
 
     await running.abandonable(review_run(review_id, run))
-    return await in_database(Review.objects.awaiting_fixes().filter(pk=review_id).exists)
+    # Nobody waits for the queue's bookkeeping, but others wait for the core that it takes.
+    await running.lull()
+    return await in_database(lambda: Review(pk=review_id).awaits_fixes)
 
 
 def workflow_id(review_id: UUID, run: int) -> str:
@@ -69,4 +73,12 @@ def review_enqueue(review_id: UUID, run: int) -> None:
     if settings.VENUS.shared:
         relay.tell(WORKERS, {"type": "wake"})
     else:
+        queue_wake()
+
+
+def queue_wake() -> None:
+    """In a rush not for each review: taking several off the queue costs no more than one."""
+    global _woken_at
+    if not running.in_rush() or time.monotonic() - _woken_at > WAKE_SECONDS:
+        _woken_at = time.monotonic()
         DBOS.wake_queue(QUEUE)

@@ -21,13 +21,15 @@ from pydantic import Field, TypeAdapter
 
 from evaluations.progress import Progress, SlotEvent
 from venus.events import Event
+from venus.pace import Pace
 
 BATCH_SECONDS = 0.1
-BATCHES_A_SECOND = 150
-"""For the whole process. In a rush, text comes in larger pieces, and verdicts no later."""
 QUIET_SECONDS = 5.0
 
 logger = logging.getLogger(__name__)
+
+_batches = Pace(rounds_a_second=120)
+"""In a rush, text comes in larger pieces, and verdicts no later."""
 
 _loop: asyncio.AbstractEventLoop | None = None
 """The one on which this process last used the layer."""
@@ -114,8 +116,6 @@ def tell(group: str, message: dict[str, Any]) -> None:
 class Relay:
     """The run's end of the line."""
 
-    _open = 0
-
     def __init__(self, review_id: UUID, run: int) -> None:
         self._review_id = review_id
         self._run = run
@@ -134,11 +134,9 @@ class Relay:
         self._channel = await self._layer.new_channel()
         await self._layer.group_add(_runs(self._review_id), self._channel)
         self._tasks = [asyncio.create_task(self._pump()), asyncio.create_task(self._answer())]
-        Relay._open += 1
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        Relay._open -= 1
         for task in self._tasks:
             task.cancel()
         await self._layer.group_discard(_runs(self._review_id), self._channel)
@@ -176,11 +174,12 @@ class Relay:
                 await self._layer.group_send(_watchers(self._review_id), message)
 
     async def _pump(self) -> None:
-        while True:
-            await self._heard.wait()
-            self._heard.clear()
-            await self.flush()
-            await asyncio.sleep(max(BATCH_SECONDS, Relay._open / BATCHES_A_SECOND))
+        with _batches.shared():
+            while True:
+                await self._heard.wait()
+                self._heard.clear()
+                await self.flush()
+                await asyncio.sleep(max(BATCH_SECONDS, _batches.pause))
 
     async def _answer(self) -> None:
         while True:

@@ -17,10 +17,12 @@ from django.utils import timezone
 
 from evaluations import services
 from evaluations.cases import case_of, embeddings_keep
+from evaluations.compiled import compiled
 from evaluations.database import in_database
 from evaluations.editors.routing import verdict_route
 from evaluations.models import Review
 from evaluations.relay import Relay
+from evaluations.selectors import measured_photos, review_entries
 from evaluations.spending import cost_counted, spending_check, spending_record
 from evaluations.states import CHANGES, OPEN, STATE_OF_STAGE, State
 from evaluations.workers.gate import line
@@ -49,21 +51,31 @@ async def review_run(review_id: UUID, run: int) -> None:
         await relay.until_halted(Run(review_id, run, relay).complete())
 
 
+def _open(review_id: UUID, run: int) -> QuerySet[Review]:
+    return Review.objects.select_for_update().filter(pk=review_id, run=run, state__in=OPEN)
+
+
+_open_review = compiled(_open)
+
+
+@compiled
+def _open_claim(review_id: UUID, run: int) -> QuerySet[Review, UUID | None]:
+    return _open(review_id, run).values_list("claim", flat=True)
+
+
 class Run:
     def __init__(self, review_id: UUID, number: int, relay: Relay) -> None:
         self.review_id = review_id
         self.number = number
         self.relay = relay
-        self._current: QuerySet[Review] = Review.objects.select_for_update().filter(
-            pk=review_id, run=number, state__in=OPEN
-        )
+        self._claim: UUID | None = None
         self._state = State.REGISTERED
         self._moves: list[asyncio.Task[bool]] = []
 
     async def complete(self) -> None:
         try:
             if await self.write(self._begin):
-                self._current = self._current.filter(claim=self._review.claim)
+                self._claim = self._review.claim
                 with calls_through(self._place):
                     await self._judge()
         except VenusError as error:
@@ -77,9 +89,10 @@ class Run:
 
         @transaction.atomic
         def if_current() -> bool:
-            for review in self._current.all():
-                change(review)
-                return True
+            for review in _open_review(self.review_id, self.number):
+                if self._claim in (None, review.claim):
+                    change(review)
+                    return True
             return False
 
         return await self._halt_unless(if_current)
@@ -89,7 +102,7 @@ class Run:
 
         @transaction.atomic
         def if_current() -> bool:
-            current = self._current.exists()
+            current = self._claim in _open_claim(self.review_id, self.number)
             # The database may have committed the last try, and died before it could say so.
             if next(tries) and review.entries.filter(at=entry.at).exists():
                 return current
@@ -164,7 +177,7 @@ class Run:
             spending_check(user_id=review.owner_id, count_open=False)
             why = Phrase("A worker took it up.")
             services.review_move_held(review=review, to=State.REGISTERED, by=None, why=why)
-        review.photos = [frame.photo for frame in review.frames.select_related("photo")]
+        review.photos = measured_photos(review.pk)
         # The jury may have been changed since the review was asked for. And a database that
         # takes no writes is found out here, before any model is paid.
         review.request_key, review.changed_at = services.request_key(review), timezone.now()
@@ -201,7 +214,7 @@ class StoredTranscript(Transcript):
     """The transcript table. A turn is stored before the flow goes on from it."""
 
     def __init__(self, review: Review, run: Run) -> None:
-        super().__init__(entry.record for entry in review.entries.all())
+        super().__init__(entry.record for entry in review_entries(review.pk))
         self._run = run
 
     async def append(self, entry: Turn | Incident) -> None:

@@ -1,9 +1,12 @@
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Prefetch, QuerySet
 
-from evaluations.models import Frame, Review, VerdictVersion
+from evaluations.compiled import compiled
+from evaluations.models import Frame, Review, TranscriptEntry, VerdictVersion
 from evaluations.signals import briefs_wanted
+from uploads.models import Photo
 from venus.brief import Brief
 from venus.transcript import Turn
 
@@ -15,8 +18,37 @@ def with_photos(reviews: QuerySet[Review]) -> QuerySet[Review]:
 
 
 def reviews_owned_by(user_id: int) -> QuerySet[Review]:
-    """The one way from a request to a review, so that a stranger finds nothing."""
     return with_photos(Review.objects.filter(owner_id=user_id))
+
+
+def review_owned_by(user_id: int, review_id: UUID) -> Review | None:
+    """The one way from a request to a review, so that a stranger finds nothing."""
+    for review in _owned(user_id, review_id):
+        review.photos = _shown_photos(review.pk)
+        return review
+    return None
+
+
+@compiled
+def _owned(user_id: int, review_id: UUID) -> QuerySet[Review]:
+    return Review.objects.filter(owner=user_id, pk=review_id).select_related("version", "card")
+
+
+def _photos(review_id: UUID) -> QuerySet[Photo]:
+    return Photo.objects.filter(frames__review=review_id).order_by("frames__position")
+
+
+measured_photos = compiled(_photos)
+
+
+@compiled
+def _shown_photos(review_id: UUID) -> QuerySet[Photo]:
+    return _photos(review_id).defer("measurements")
+
+
+@compiled
+def review_entries(review_id: UUID) -> QuerySet[TranscriptEntry]:
+    return TranscriptEntry.objects.filter(review=review_id)
 
 
 def review_history(user_id: int) -> QuerySet[Review]:
@@ -33,5 +65,5 @@ def saved_briefs(user_id: int) -> list[tuple[str, Brief]]:
 
 def review_turns(review: Review) -> list[Turn]:
     """While an appeal is heard, only its own."""
-    entries = review.entries.filter(run=review.run) if review.appealing else review.entries.all()
+    entries = [e for e in review_entries(review.pk) if e.run == review.run or not review.appealing]
     return [entry.record for entry in entries if isinstance(entry.record, Turn)]

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.contrib.auth.models import AbstractBaseUser
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from evaluations import relay
 from evaluations.admission import rate_check
+from evaluations.compiled import compiled
 from evaluations.models import Frame, Review, StateChange, TranscriptEntry, VerdictVersion
 from evaluations.queue import review_enqueue
 from evaluations.signals import review_changed, review_ended, verdict_appended
@@ -79,11 +80,8 @@ def review_start(
     )
     review.photos = list(photos)
     review.request_key = request_key(review)
-    reusable = Q(state__in=UNFINISHED)
-    if not fresh:
-        reusable |= Q(state__in=JUDGED, version__degraded=False)
     # Sorted here: asked to, the database may walk the owner's whole history instead.
-    if twins := list(Review.objects.filter(reusable, request_key=review.request_key)):
+    if twins := [twin for twin in _reusable(review.request_key) if not (fresh and twin.is_judged)]:
         return Started(max(twins, key=lambda twin: twin.created_at), reused=True)
 
     if not batch:
@@ -96,7 +94,7 @@ def review_start(
     )
     why = dump_text(Phrase("A review was asked for."))
     StateChange.objects.create(review=review, state=review.state, by_id=by.pk, why=why)
-    review_changed.send(Review, review=review)
+    review_changed.send(Review, review=review, created=True)
     _enqueue(review)
     return Started(review, reused=False)
 
@@ -223,12 +221,12 @@ def review_move_held(*, review: Review, to: State, by: AbstractBaseUser | None, 
     )
     if was_open and not review.is_open and by is not None:
         _on_commit(relay.halt, review.pk, review.run)
-    if ends:
-        _on_commit(lambda: review_ended.send_robust(Review, review=review))
     # While a review runs, its events tell watchers more than its state would.
     if not (was_open and review.is_open):
-        review_changed.send(Review, review=review)
+        review_changed.send(Review, review=review, created=False)
         _on_commit(relay.announce, review.pk)
+    if ends:
+        _on_commit(lambda: review_ended.send_robust(Review, review=review))
 
 
 def verdict_append(
@@ -279,6 +277,12 @@ def request_key(review: Review) -> str:
         settings.VENUS_ENGINE.fingerprint,
     ]
     return hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
+
+
+@compiled
+def _reusable(key: str) -> QuerySet[Review]:
+    reusable = Q(state__in=UNFINISHED) | Q(state__in=JUDGED, version__degraded=False)
+    return Review.objects.filter(reusable, request_key=key)
 
 
 def _enqueue(review: Review) -> None:

@@ -1,7 +1,7 @@
 from django.dispatch import Signal
 
 review_changed = Signal()
-"""Sent with `review`, inside the transaction: it was made, began or ended."""
+"""Sent with `review` and `created`, inside the transaction: it was made, began or ended."""
 
 verdict_appended = Signal()
 """Sent with `review`, inside the transaction: `review.version` is new."""

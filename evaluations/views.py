@@ -82,7 +82,7 @@ def fix(request: HttpRequest, review_id: UUID, number: int) -> HttpResponse:
 @require_POST
 @login_required
 def cancel(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = own_review(request, review_id, batch="")
+    review = own_review(request, review_id, entries=False)
     services.review_cancel(review=review, by=user_of(request))
     return redirect(review)
 
@@ -90,7 +90,7 @@ def cancel(request: HttpRequest, review_id: UUID) -> HttpResponse:
 @require_POST
 @login_required
 def retry(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = own_review(request, review_id, batch="")
+    review = own_review(request, review_id, entries=False)
     with refusals_shown(request):
         services.review_retry(review=review, by=user_of(request))
     return redirect(review)
@@ -99,7 +99,7 @@ def retry(request: HttpRequest, review_id: UUID) -> HttpResponse:
 @require_POST
 @login_required
 def repeat(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = own_review(request, review_id, batch="")
+    review = own_review(request, review_id, entries=False)
     with refusals_shown(request):
         started = services.review_repeat(review=review, genre=request.POST.get("genre") or None)
         return _show(request, [started])
@@ -109,7 +109,7 @@ def repeat(request: HttpRequest, review_id: UUID) -> HttpResponse:
 @require_POST
 @login_required
 def appeal(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = own_review(request, review_id, batch="")
+    review = own_review(request, review_id, entries=False)
     grounds = request.POST.get("grounds", "").replace("\0", "")
     try:
         services.review_appeal(review=review, by=user_of(request), grounds=grounds)
@@ -122,7 +122,7 @@ def appeal(request: HttpRequest, review_id: UUID) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 @login_required
 def delete(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = own_review(request, review_id, batch="")
+    review = own_review(request, review_id, entries=False)
     if request.method == "GET":
         return render(request, "evaluations/delete.html", {"review": review})
     services.review_delete(review=review)

@@ -8,12 +8,11 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest
 
 from evaluations.display.labels import genre_label, said
 from evaluations.models import Review
-from evaluations.selectors import reviews_owned_by
+from evaluations.selectors import review_owned_by
 from venus.errors import VenusError
 from venus.genres import GENRES
 
@@ -23,9 +22,12 @@ def user_of(request: HttpRequest) -> Any:
     return request.user
 
 
-def own_review(request: HttpRequest, review_id: UUID, **which: str) -> Review:
-    """With `batch=""`, a contest's entry is not found: it is in the hands of its contest."""
-    return get_object_or_404(reviews_owned_by(user_of(request).pk), pk=review_id, **which)
+def own_review(request: HttpRequest, review_id: UUID, *, entries: bool = True) -> Review:
+    """Without `entries`, a contest's entry is not found: it is in the hands of its contest."""
+    review = review_owned_by(user_of(request).pk, review_id)
+    if review is None or (review.batch and not entries):
+        raise Http404
+    return review
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from dbos import DBOS
 from django.conf import settings
 from django.db import Error
 
-from evaluations.queue import FIXES, QUEUE, WORKERS
+from evaluations.queue import FIXES, QUEUE, WORKERS, queue_wake
 from evaluations.workers import running
 from evaluations.workers.heartbeat import BEAT_SECONDS, THIS_PROCESS, workers_forget
 from evaluations.workers.models import Worker
@@ -143,7 +143,7 @@ async def _wake_when_told() -> None:
             await layer.group_add(WORKERS, channel)
             while True:
                 await layer.receive(channel)
-                DBOS.wake_queue(QUEUE)
+                queue_wake()
         except Exception as error:
             logger.warning("Redis cannot be reached: %s", error)
             await asyncio.sleep(BEAT_SECONDS)

@@ -2,10 +2,12 @@
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from http import HTTPStatus
 from typing import IO, Any
 
+from asgiref.sync import ThreadSensitiveContext
 from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
 
@@ -13,6 +15,9 @@ from venus.text import Phrase
 
 LINGER_SECONDS = 5
 """A client that is still sending loses our answer if we hang up at once."""
+IDLE_THREADS = 16
+
+_idle: list[ThreadPoolExecutor] = []
 
 
 class _BodyRefused(Exception):
@@ -30,6 +35,20 @@ class Handler(ASGIHandler):
         super().load_middleware(is_async=False)
         # The outermost middleware is async only, so Django has wrapped the chain in `AsyncToSync`.
         self._middleware_chain = self._middleware_chain.awaitable
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        """Each request has a thread to itself, as with Django's own, but not a new one."""
+        thread = _idle.pop() if _idle else ThreadPoolExecutor(1, "request")
+        try:
+            async with ThreadSensitiveContext(executor=thread):
+                await self.handle(scope, receive, send)
+        except BaseException:
+            thread.shutdown(wait=False)  # It may still be at work.
+            raise
+        if len(_idle) < IDLE_THREADS:
+            _idle.append(thread)
+        else:
+            thread.shutdown(wait=False)
 
     async def handle(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         """Django spools a whole body before any middleware runs, so the limit has to be here."""

@@ -53,8 +53,9 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "venus_site.monitoring.monitoring",
-    "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    # From here on in one thread. Further out, each would send a request to it and back twice.
+    "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -87,6 +88,9 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
 SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_ADD_HEADERS_FUNCTION = lambda headers, *_: headers.add_header(  # noqa: E731
+    "X-Content-Type-Options", "nosniff"
+)
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
@@ -109,6 +113,7 @@ DATABASES: dict[str, Any] = {
         },
     }
 }
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
 if VENUS.database_url:
     DATABASES["default"] = dj_database_url.parse(str(VENUS.database_url), conn_health_checks=True)
     DATABASES["default"]["OPTIONS"] = {
@@ -117,6 +122,12 @@ if VENUS.database_url:
         "connect_timeout": 5,
         **DATABASES["default"].get("OPTIONS", {}),
     }
+else:
+    # One process serves SQLite, so no other could hold a session that has ended.
+    SESSION_ENGINE = "django.contrib.sessions.backends.cached_db"
+    # Apart, so that no number of sessions can push out the counts of sign-in attempts.
+    SESSION_CACHE_ALIAS = "sessions"
+    CACHES[SESSION_CACHE_ALIAS] = {**CACHES["default"], "LOCATION": SESSION_CACHE_ALIAS}
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "venus_site.layer.LocalLayer"}}
 if VENUS.redis_url:
@@ -125,11 +136,9 @@ if VENUS.redis_url:
         "CONFIG": {"hosts": [str(VENUS.redis_url)]},
     }
     # Sign-in attempts are counted in the cache, which all processes must then share.
-    CACHES = {
-        "default": {
-            "BACKEND": "django.core.cache.backends.redis.RedisCache",
-            "LOCATION": str(VENUS.redis_url),
-        }
+    CACHES["default"] = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": str(VENUS.redis_url),
     }
 
 PHOTO_BUCKET: Bucket | None = None
@@ -159,7 +168,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = max(BODY_LIMITS.values())
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [
-    "allauth.account.auth_backends.AuthenticationBackend",
+    "venus_site.accounts.backends.PasswordBackend",
     "venus_site.accounts.backends.TokenBackend",
 ]
 AUTH_PASSWORD_VALIDATORS = [

@@ -46,7 +46,7 @@ class ReviewSummary(BaseModel):
 
     @classmethod
     def of(cls, review: Review, **more: Any) -> Self:
-        """It makes no query for a review from `reviews_owned_by`."""
+        """It makes no query for a review from `review_owned_by`."""
         version = review.version if review.is_judged else None
         return cls(
             id=review.pk,

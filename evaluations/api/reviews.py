@@ -6,8 +6,7 @@ from uuid import UUID
 
 from channels.db import database_sync_to_async
 from django.db.models import Q
-from django.http import HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpResponse, HttpResponseBase
 from ninja import Header, Query, Router
 from pydantic import TypeAdapter
 
@@ -27,7 +26,7 @@ from evaluations.api.wire import (
     validated,
 )
 from evaluations.models import Review
-from evaluations.selectors import review_history, reviews_owned_by
+from evaluations.selectors import review_history, review_owned_by
 from evaluations.services import review_cancel
 from venus.text import Phrase
 
@@ -127,7 +126,10 @@ async def events(
 
 def _own(request: Request, review_id: UUID) -> Review:
     """A contest's entries belong to the contest."""
-    return get_object_or_404(reviews_owned_by(request.auth.pk), pk=review_id, batch="")
+    review = review_owned_by(request.auth.pk, review_id)
+    if review is None or review.batch:
+        raise Http404
+    return review
 
 
 def _submission(request: Request) -> Submission:

@@ -1,12 +1,14 @@
 """The owner's page of a review: whole, and as fragments that bring an open one up to date."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils.html import format_html
+from django.utils.translation import get_language
 
-from evaluations.display.debate import provisional_scores, steps
+from evaluations.display.debate import Step, provisional_scores, steps
 from evaluations.display.plates import Plate, owner_plate
 from evaluations.display.report import Report
 from evaluations.display.timeline import Moment, timeline
@@ -92,7 +94,7 @@ class LivePanels:
     def __init__(self, review: Review) -> None:
         self._review = review
         self._plates = [owner_plate(photo) for photo in review.photos]
-        self._steps: object = None
+        self._steps: list[Step] = []
         self._scores: dict[str, float | None] | None = None
         self._speeches: dict[str, _Shown] | None = None
 
@@ -101,9 +103,7 @@ class LivePanels:
 
     def _rail(self, progress: Progress) -> str:
         before, self._steps = self._steps, steps(self._review, progress)
-        if before == self._steps:
-            return ""
-        return render_to_string("evaluations/_stages.html", {"steps": self._steps})
+        return "" if before == self._steps else _rail(tuple(self._steps), get_language())
 
     def _bars(self, progress: Progress) -> str:
         before, self._scores = self._scores, provisional_scores(self._review, progress)
@@ -139,6 +139,12 @@ class LivePanels:
             )
         item = render_to_string("evaluations/_moment.html", {"moment": moment, "private": True})
         return item if before else f'<ol hx-swap-oob="afterbegin:#timeline">{item}</ol>'
+
+
+@lru_cache(256)
+def _rail(steps: tuple[Step, ...], language: str) -> str:
+    """Reviews all pass through the same few. `language` is the one that is active."""
+    return render_to_string("evaluations/_stages.html", {"steps": steps})
 
 
 def _grown(element_id: str, before: str, now: str) -> str:

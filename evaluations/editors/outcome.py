@@ -5,7 +5,7 @@ from functools import cached_property
 
 from evaluations.editors.changes import Changes, changes_between
 from evaluations.editors.models import Act, QueueItem, Reason
-from evaluations.editors.selectors import editors_for, open_item
+from evaluations.editors.selectors import acts_on, editors_for, open_item
 from evaluations.models import Review
 
 _STEPPING_IN = (Act.Kind.STRUCK, Act.Kind.REPLACED, Act.Kind.SENT_BACK)
@@ -30,7 +30,7 @@ class Outcome:
 
 
 def outcome_of(review: Review) -> Outcome:
-    acts = list(review.acts.all())
+    acts = acts_on(review.pk)
     version = review.version if review.is_judged else None
     decision = next((act for act in acts if version and act.version_id == version.pk), None)
     changes = None

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from evaluations.editors.models import Act, QueueItem, Reason
-from evaluations.editors.selectors import editors_for, open_item
+from evaluations.editors.selectors import acts_on, editors_for, open_item
 from evaluations.models import Review
 from evaluations.services import (
     review_lock,
@@ -102,7 +102,7 @@ def act_record(*, review: Review, kind: Act.Kind, by: Any, why: str, **fields: A
 
 def case_amended(review: Review, case: Case) -> Case:
     """With what editors asked for in sending it back, which makes every turn a new one."""
-    for act in review.acts.filter(kind=Act.Kind.SENT_BACK):
+    for act in (act for act in acts_on(review.pk) if act.kind == Act.Kind.SENT_BACK):
         case = replace(
             case,
             remarks=(*case.remarks, act.reason),

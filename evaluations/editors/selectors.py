@@ -1,11 +1,13 @@
 """Who may see what. Every page of the queue starts from here."""
 
 from typing import Any
+from uuid import UUID
 
 from django.contrib.auth import get_user_model
-from django.db.models import QuerySet
+from django.db.models import Exists, Q, QuerySet
 from django.utils import timezone
 
+from evaluations.compiled import compiled, count_of
 from evaluations.display.page import stored_progress
 from evaluations.editors import EDITORS
 from evaluations.editors.models import Act, BlindScore, QueueItem
@@ -31,14 +33,33 @@ def open_items() -> QuerySet[QueueItem]:
 
 
 def open_item(review: Review) -> QueueItem | None:
-    return QueueItem.objects.filter(review=review, closed_at=None).first()
+    return next(iter(_open_item(review.pk)), None)
 
 
-def queue_of(editor: Any) -> QuerySet[QueueItem]:
+@compiled
+def _open_item(review_id: UUID) -> QuerySet[QueueItem]:
+    return QueueItem.objects.filter(review=review_id, closed_at=None)
+
+
+@compiled
+def acts_on(review_id: UUID) -> QuerySet[Act]:
+    return Act.objects.filter(review=review_id)
+
+
+def queue_of(editor_id: int) -> QuerySet[QueueItem]:
     """Oldest first. Their own photos are in it only if the site has no other editor."""
-    recused = Act.objects.filter(by=editor, kind=Act.Kind.RECUSED).values("review")
-    items = open_items().exclude(review__in=recused).order_by("added_at", "pk")
-    return items.exclude(owner=editor) if editors().exclude(pk=editor.pk).exists() else items
+    recused = Act.objects.filter(by=editor_id, kind=Act.Kind.RECUSED).values("review")
+    for_others = Q(Exists(editors().exclude(pk=editor_id)), owner=editor_id)
+    return open_items().exclude(review__in=recused).exclude(for_others).order_by("added_at", "pk")
+
+
+def queue_length(editor_id: int) -> int:
+    return _queue_length(editor_id)[0]
+
+
+@compiled
+def _queue_length(editor_id: int) -> QuerySet[QueueItem, int]:
+    return count_of(queue_of(editor_id))
 
 
 def next_item(

@@ -66,7 +66,7 @@ def _tell_editors() -> None:
     if newest is None:
         return
     for editor in editors():
-        new = queue_of(editor).filter(mailed=False, pk__lte=newest).exclude(owner=editor)
+        new = queue_of(editor.pk).filter(mailed=False, pk__lte=newest).exclude(owner=editor)
         if count := new.count():
             queue_mail(editor, count)
     untold.filter(pk__lte=newest).update(mailed=True)

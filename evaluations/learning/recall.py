@@ -5,11 +5,13 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from evaluations.compiled import compiled
 from evaluations.learning.models import Lesson, Use
-from evaluations.learning.selectors import habits_of, live_taste, memories_of
+from evaluations.learning.selectors import habits_of, latest_lessons, live_taste, memories_of
 from evaluations.models import Review
+from evaluations.selectors import review_entries
 from venus import case
 from venus.imaging import Picture
 from venus.jurors.builtin.debate import name_genre
@@ -31,12 +33,20 @@ def recall_for(review: Review, pictures: Sequence[Picture]) -> dict[str, Any]:
     }
 
 
+def _allowed(owner_id: int) -> QuerySet[Lesson]:
+    return Lesson.objects.filter(Q(approved=True) | Q(review__owner=owner_id))
+
+
+@compiled
+def _latest_allowed(owner_id: int) -> QuerySet[Lesson]:
+    return latest_lessons(_allowed(owner_id))
+
+
 def _lessons(review: Review, pictures: Sequence[Picture]) -> list[Lesson]:
-    allowed = Lesson.objects.filter(Q(approved=True) | Q(review__owner_id=review.owner_id))
     # A review that goes on from stored turns keeps the lessons that those turns were given.
-    if review.entries.exists():
-        return list(allowed.filter(uses__review=review).order_by("uses__pk"))
-    memories = memories_of(allowed)
+    if review_entries(review.pk):
+        return list(_allowed(review.owner_id).filter(uses__review=review).order_by("uses__pk"))
+    memories = memories_of(_latest_allowed(review.owner_id))
     embeddings = [picture.embedding for picture in pictures if picture.embedding is not None]
     if not (memories and embeddings):
         return []

@@ -1,10 +1,12 @@
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
 
+from evaluations.compiled import compiled
 from evaluations.learning.models import Example, House, Lesson, Rating
 from uploads.models import embedding_vector
 from venus.learning import Evidence, Rated, Taste, teaching
@@ -21,8 +23,12 @@ MOST_LESSONS = 1000
 
 
 def live_taste(batch: str) -> Taste | None:
-    house = House.objects.filter(batch=batch).select_related("live").first()
-    return house.live.taste if house and house.live else None
+    return next((house.live.taste for house in _house(batch) if house.live), None)
+
+
+@compiled
+def _house(batch: str) -> QuerySet[House]:
+    return House.objects.filter(batch=batch).select_related("live")
 
 
 def house_scores(batch: str) -> dict[UUID, float]:
@@ -69,12 +75,16 @@ def most_instructive(batch: str, count: int, among: QuerySet[Example] | None = N
     return [ids[n] for n in teaching.most_instructive(known, list(sample.values()), count)]
 
 
-def memories_of(lessons: QuerySet[Lesson]) -> dict[Lesson, Memory]:
-    """The latest of them. One whose photo has no embedding is like nothing, and is left out."""
-    latest = lessons.order_by("-pinned", "-weighed_at", "-pk")[:MOST_LESSONS]
+def latest_lessons(lessons: QuerySet[Lesson]) -> QuerySet[Lesson]:
+    with_photos = lessons.select_related("photo").defer("photo__measurements", "photo__metadata")
+    return with_photos.order_by("-pinned", "-weighed_at", "-pk")[:MOST_LESSONS]
+
+
+def memories_of(lessons: Iterable[Lesson]) -> dict[Lesson, Memory]:
+    """One whose photo has no embedding is like nothing, and is left out."""
     return {
         lesson: Memory(point_of(lesson), lesson.text, embedding, lesson.weight_now, lesson.pinned)
-        for lesson in latest.select_related("photo").defer("photo__measurements", "photo__metadata")
+        for lesson in lessons
         if (embedding := embedding_vector(lesson.photo.embedding)) is not None
     }
 
@@ -85,12 +95,17 @@ def point_of(lesson: Lesson) -> Point:
 
 def recent_traits(owner_id: int) -> dict[UUID, list[str]]:
     """By review, newest first. A photo counts once, and a contest's entries not at all."""
-    own = Example.objects.filter(review__owner_id=owner_id, review__batch="")
-    latest = own.order_by("-review__created_at").values_list("photo_id", "pk", "traits")
     by_photo: dict[UUID, tuple[UUID, list[str]]] = {}
-    for photo_id, review_id, traits in latest[: 3 * RECENT_PHOTOS]:
+    for photo_id, review_id, traits in _latest_traits(owner_id):
         by_photo.setdefault(photo_id, (review_id, traits))
     return dict(list(by_photo.values())[:RECENT_PHOTOS])
+
+
+@compiled
+def _latest_traits(owner_id: int) -> QuerySet[Example, Any]:
+    own = Example.objects.filter(review__owner=owner_id, review__batch="")
+    latest = own.order_by("-review__created_at").values_list("photo_id", "pk", "traits")
+    return latest[: 3 * RECENT_PHOTOS]
 
 
 def habits_of(owner_id: int) -> list[Habit]:

@@ -16,10 +16,10 @@ class LibraryConfig(AppConfig):
 # The imports are late, since the cards load NumPy, which most commands can do without.
 
 
-def _review_changed(*, review: Any, **_: object) -> None:
+def _review_changed(*, review: Any, created: bool, **_: object) -> None:
     from evaluations.library.cards import card_move
 
-    card_move(review=review)
+    card_move(review=review, created=created)
 
 
 def _verdict_appended(*, review: Any, **_: object) -> None:

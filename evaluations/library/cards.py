@@ -2,10 +2,12 @@
 
 import hashlib
 from datetime import UTC, timedelta
+from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from evaluations.compiled import compiled
 from evaluations.display.plates import camera_name
 from evaluations.library.likeness import could_follow, signature_of
 from evaluations.library.models import Card
@@ -26,9 +28,11 @@ _STATES = {
 }
 
 
-def card_move(*, review: Review) -> None:
+def card_move(*, review: Review, created: bool) -> None:
     """A contest's entries are not its organizer's work, and get no card."""
-    if not review.batch and not Card.objects.filter(review=review).update(state=_state(review)):
+    if review.batch:
+        return
+    if created or not Card.objects.filter(review=review).update(state=_state(review)):
         _card_create(review)
 
 
@@ -36,7 +40,7 @@ def card_score(*, review: Review) -> None:
     version = review.version
     if review.batch or version is None:
         return
-    card = Card.objects.filter(review=review).first() or _card_create(review)
+    card = next(iter(_card_of(review.pk)), None) or _card_create(review)
     verdict = version.verdict
     changes: dict[str, object] = {
         "genre": verdict.genre,
@@ -50,6 +54,12 @@ def card_score(*, review: Review) -> None:
         if card.total is None and not card.earlier_id:
             _burst_join(card, photo)
     Card.objects.filter(pk=card.pk).update(**changes)
+
+
+@compiled
+def _card_of(review_id: UUID) -> QuerySet[Card]:
+    with_photo = Card.objects.select_related("photo").defer("photo__measurements")
+    return with_photo.filter(review=review_id)
 
 
 def _state(review: Review) -> Card.State:

@@ -1,9 +1,9 @@
 """Which of a photographer's photos look alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from evaluations.library.models import Card
@@ -21,11 +21,14 @@ def signature_of(photo: Photo) -> bytes | None:
     return np.packbits(_vector(photo.embedding) > 0).tobytes() if photo.embedding else None
 
 
-def most_alike(card: Card, among: QuerySet[Card], count: int) -> list[tuple[int, float]]:
-    """Ids of cards with their likeness, closest first: one for each photo other than its own."""
+def most_alike(card: Card, among: Iterable[tuple[int, Any]], count: int) -> list[tuple[int, float]]:
+    """Ids of cards with their likeness, closest first: one for each photo other than its own.
+
+    `among` holds ids with their signatures.
+    """
     if not (card.signature and card.photo and card.photo.embedding):
         return []
-    rows = [row for row in among.values_list("pk", "signature") if row[1]]
+    rows = [row for row in among if row[1]]
     if not rows:
         return []
     ids, signatures = zip(*rows, strict=True)

@@ -1,14 +1,17 @@
 """A retake or a new edit beside the photo before it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal, get_args
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 
+from evaluations.compiled import compiled
 from evaluations.library.likeness import SIMILAR, most_alike, same_scene
 from evaluations.library.models import Card
 from evaluations.library.selectors import cards_of
-from evaluations.models import Review
+from evaluations.models import Review, VerdictVersion
 from evaluations.services import review_start
 from uploads.models import Photo
 from venus.errors import Refused
@@ -21,6 +24,7 @@ from venus.text import Phrase
 
 LOOKS_BACK = 2000
 """A suggestion comes from this many of the reviews before."""
+SUSPECTS = 8
 
 Outcome = Literal["mended", "unsure", "remains", "new"]
 
@@ -77,15 +81,24 @@ def suggestion_for(card: Card) -> Card | None:
     """The same scene, whose verdict was there to learn from when this review was asked for."""
     if card.unrelated or not card.photo:
         return None
-    before = cards_of(card.owner_id).filter(pk__lt=card.pk).order_by("-pk")[:LOOKS_BACK]
-    alike = [pk for pk, likeness in most_alike(card, before, 8) if likeness >= SIMILAR]
-    if not alike:
-        return None
-    answered = Card.objects.filter(pk__in=alike, review__versions__at__lt=card.review.created_at)
-    same = [
-        c for c in answered.select_related("photo") if c.photo and same_scene(card.photo, c.photo)
-    ]
-    return min(same, key=lambda found: alike.index(found.pk), default=None)
+    before = _answered_before(card.owner_id, card.pk, card.review.created_at)
+    for pk, likeness in most_alike(card, before, SUSPECTS):
+        for suspect in _with_photo(pk) if likeness >= SIMILAR else ():
+            if suspect.photo and same_scene(card.photo, suspect.photo):
+                return suspect
+    return None
+
+
+@compiled
+def _answered_before(owner_id: int, card_id: int, moment: datetime) -> QuerySet[Card, Any]:
+    verdicts = VerdictVersion.objects.filter(review=OuterRef("review"), at__lt=moment)
+    answered = cards_of(owner_id).filter(Exists(verdicts), pk__lt=card_id)
+    return answered.order_by("-pk").values_list("pk", "signature")[:LOOKS_BACK]
+
+
+@compiled
+def _with_photo(card_id: int) -> QuerySet[Card]:
+    return Card.objects.filter(pk=card_id).select_related("photo")
 
 
 def measured_faults(card: Card) -> dict[Fault, list[Finding]]:

@@ -1,8 +1,10 @@
 from collections.abc import Iterable, Sequence
+from typing import Any
+from uuid import UUID
 
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 
-from evaluations.library.likeness import most_alike
+from evaluations.compiled import compiled
 from evaluations.library.models import Card
 from evaluations.models import Review
 from evaluations.selectors import with_photos
@@ -12,7 +14,7 @@ MOST_ALIKE = 24
 
 def cards_of(owner_id: int) -> QuerySet[Card]:
     """The one way from a request to a card, so that a stranger finds nothing."""
-    return Card.objects.filter(owner_id=owner_id)
+    return Card.objects.filter(owner=owner_id)
 
 
 def on_top(cards: QuerySet[Card]) -> QuerySet[Card]:
@@ -45,7 +47,11 @@ def burst_sizes(cards: Iterable[Card]) -> dict[int | None, int]:
 
 def like(model: Card, among: QuerySet[Card]) -> QuerySet[Card]:
     """Closest first."""
-    ids = [pk for pk, _ in most_alike(model, among.order_by(), MOST_ALIKE)]
+    # Late, since Django's checks import every tag library, and this would load NumPy.
+    from evaluations.library.likeness import most_alike
+
+    signatures = among.order_by().values_list("pk", "signature")
+    ids = [pk for pk, _ in most_alike(model, signatures, MOST_ALIKE)]
     places = [When(pk=pk, then=place) for place, pk in enumerate(ids)]
     return Card.objects.filter(pk__in=ids).order_by(Case(*places, default=0))
 
@@ -61,3 +67,21 @@ def with_reviews(owner_id: int, ids: Sequence[int]) -> list[Card]:
     for card in cards:
         card.review = reviews[card.review_id]
     return cards
+
+
+@compiled
+def review_after(owner_id: int, card_id: int) -> QuerySet[Card, UUID]:
+    later = cards_of(owner_id).filter(pk__gt=card_id)
+    return later.order_by("pk").values_list("review", flat=True)[:1]
+
+
+@compiled
+def review_before(owner_id: int, card_id: int) -> QuerySet[Card, UUID]:
+    earlier = cards_of(owner_id).filter(pk__lt=card_id)
+    return earlier.order_by("-pk").values_list("review", flat=True)[:1]
+
+
+@compiled
+def retakes_of(card_id: int) -> QuerySet[Card, Any]:
+    """The id of each one's review, and the name of its photo."""
+    return Card.objects.filter(earlier=card_id).order_by("pk").values_list("review", "photo__name")

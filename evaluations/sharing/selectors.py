@@ -1,6 +1,10 @@
+from typing import Any
+from uuid import UUID
+
 from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
 
+from evaluations.compiled import compiled
 from evaluations.models import Frame
 from evaluations.sharing.models import Share
 
@@ -14,3 +18,12 @@ def live_shares() -> QuerySet[Share]:
         .select_related("review__version")
         .prefetch_related(Prefetch("review__frames", frames))
     )
+
+
+def share_of(review_id: UUID) -> Share | None:
+    return live_shares().filter(review=review_id).first() if _ever_shared(review_id) else None
+
+
+@compiled
+def _ever_shared(review_id: UUID) -> QuerySet[Share, Any]:
+    return Share.objects.filter(review=review_id).values_list("pk")

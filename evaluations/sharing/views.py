@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from evaluations.models import Review
 from evaluations.sharing.forms import ShareForm
-from evaluations.sharing.selectors import live_shares
+from evaluations.sharing.selectors import share_of
 from evaluations.sharing.services import share_change, share_start, share_stop
 from evaluations.web import own_review, refusals_shown, site_origin
 
@@ -30,7 +30,7 @@ def start(request: HttpRequest, review_id: UUID) -> HttpResponse:
 @login_required
 def change(request: HttpRequest, review_id: UUID) -> HttpResponse:
     review = own_review(request, review_id)
-    share = live_shares().filter(review=review).first()
+    share = share_of(review.pk)
     if share is None:
         messages.error(request, _("This review is no longer shared, so nothing was changed."))
         return redirect(review)

@@ -14,6 +14,12 @@ register.filter("target_label", labels.target_label)
 
 
 @register.filter
+def tenths(score: float | None) -> str:
+    """Both languages write a point, and `floatformat` takes twenty times as long to find that."""
+    return f"{score:.1f}" if isinstance(score, int | float) else ""
+
+
+@register.filter
 def percent_of_ten(score: float | None) -> str:
     """A length for SVG, which is never localized."""
     return f"{round((score or 0) * 10)}%"
@@ -26,5 +32,5 @@ def dollars(cost: float) -> str:
 
 @register.simple_tag
 def score_data(target: str, score: float | None) -> SafeString:
-    shown = "–" if score is None else number_format(f"{score:.1f}")
+    shown = tenths(score) or "–"
     return format_html('<data id="score-{}" value="{}">{}</data>', target, str(score or 0), shown)

@@ -2,13 +2,31 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+RUSH = 16
+LULL_SECONDS = 10
+
 tasks: set[asyncio.Task[Any]] = set()
 _abandoned = threading.Event()
+
+
+def in_rush() -> bool:
+    return len(tasks) > RUSH
+
+
+async def lull() -> None:
+    """Waits, for a while, if a rush of reviews keeps this process from ever being idle."""
+    until = time.monotonic() + LULL_SECONDS
+    while in_rush() and (began := time.monotonic()) < until:
+        worked = time.process_time()
+        await asyncio.sleep(0.3)
+        if time.process_time() - worked < 0.6 * (time.monotonic() - began):
+            return
 
 
 async def abandonable(work: Coroutine[Any, Any, T]) -> T:

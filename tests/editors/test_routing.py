@@ -41,7 +41,7 @@ def test_a_sure_verdict_is_final_and_unseen(editor, start, run):
     review = run(start(depth="quick"))
 
     assert review.state == "finalized"
-    assert not queue_of(editor)
+    assert not queue_of(editor.pk)
 
 
 def test_a_degraded_run_is_queued_as_such(editor, seat, start, run):
@@ -69,7 +69,7 @@ def test_one_in_twenty_is_audited_and_stays_final(editor, owner, start, run, mon
         review = Review.objects.create(pk=key, owner=owner, state="deciding")
         routing.verdict_route(review=review, verdict=sure)
 
-    assert 8 <= queue_of(editor).filter(reason_keys="audit").count() <= 23
+    assert 8 <= queue_of(editor.pk).filter(reason_keys="audit").count() <= 23
     assert not Review.objects.exclude(state="finalized")
 
 
@@ -86,7 +86,7 @@ def test_asking_twice_counts_once_and_can_be_withdrawn(editor, start, run, visit
     review = run(start(depth="quick"))
     ask(visit, review)
     ask(visit, review)
-    assert (review.state, queue_of(editor).count(), review.acts.count()) == (
+    assert (review.state, queue_of(editor.pk).count(), review.acts.count()) == (
         "awaiting_editor",
         1,
         1,
@@ -121,7 +121,7 @@ def test_canceling_hides_the_photo_again(editor, owner, start, visit):
 
     services.review_cancel(review=review, by=owner)
 
-    assert not queue_of(editor)
+    assert not queue_of(editor.pk)
     assert desk.client.get(desk.url("picture", 1, "display")).status_code == 404
 
 
@@ -129,7 +129,7 @@ def test_editors_do_not_get_their_own_photos(owner, doubtful):
     editor_appoint(user=owner)
     own = Desk(owner, doubtful)
 
-    assert not queue_of(owner)
+    assert not queue_of(owner.pk)
     assert own.open().status_code == own.post("decide").status_code == 404
 
 
@@ -154,7 +154,7 @@ def test_with_no_other_editor_nothing_waits_and_the_owner_may_settle_it(
 
 def test_a_recused_editor_loses_it_and_the_last_one_releases_it(desk, editor, colleague, doubtful):
     desk.post("recuse")
-    assert (queue_of(editor).count(), queue_of(colleague).count()) == (0, 1)
+    assert (queue_of(editor.pk).count(), queue_of(colleague.pk).count()) == (0, 1)
     assert desk.client.get(desk.url("picture", 1, "display")).status_code == 404
 
     Desk(colleague, doubtful).post("recuse")

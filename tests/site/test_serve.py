@@ -96,7 +96,8 @@ def test_pages_are_strict_and_static_files_need_no_collecting(site):
     assert "unsafe" not in page.headers["Content-Security-Policy"]
     assert "Nothing here" in httpx2.get(f"{site.url}/no/such/page").text
     for path in ("uploads/picker.js", "admin/css/base.css"):
-        assert httpx2.get(f"{site.url}/static/{path}").status_code == 200
+        file = httpx2.get(f"{site.url}/static/{path}")
+        assert (file.status_code, file.headers["X-Content-Type-Options"]) == (200, "nosniff")
 
 
 def test_on_loopback_another_host_name_is_refused_with_advice(site):

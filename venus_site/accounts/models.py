@@ -1,4 +1,4 @@
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from evaluations.compiled import compiled
 from evaluations.editors import EDITORS
 
 
@@ -52,7 +53,12 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def is_editor(self) -> bool:
-        return self.groups.filter(name=EDITORS).exists()
+        return bool(_as_editor(self.pk))
+
+
+@compiled
+def _as_editor(user_id: int) -> models.QuerySet[User, Any]:
+    return User.objects.filter(pk=user_id, groups__name=EDITORS).values_list("pk")
 
 
 class SignInLink(models.Model):

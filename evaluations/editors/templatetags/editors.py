@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from evaluations.editors.outcome import Outcome, outcome_of
-from evaluations.editors.selectors import editors, queue_of
+from evaluations.editors.selectors import editors, queue_length
 from evaluations.models import Review
 
 register = template.Library()
@@ -19,7 +19,7 @@ def editors_outcome(review: Review) -> Outcome:
 
 @register.simple_tag
 def queue_count(editor: Any) -> int:
-    return queue_of(editor).count()
+    return queue_length(editor.pk)
 
 
 @register.simple_tag(takes_context=True)

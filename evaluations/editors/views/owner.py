@@ -18,7 +18,7 @@ from evaluations.web import own_review, refusals_shown
 @require_POST
 @login_required
 def ask(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = own_review(request, review_id, batch="")
+    review = own_review(request, review_id, entries=False)
     with refusals_shown(request):
         item = queue_add(review=review, reason=Reason.ASKED, by=request.user)
         if "settle" in request.POST and may_decide(request.user, review):
@@ -29,7 +29,7 @@ def ask(request: HttpRequest, review_id: UUID) -> HttpResponse:
 @require_POST
 @login_required
 def withdraw(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    review = own_review(request, review_id, batch="")
+    review = own_review(request, review_id, entries=False)
     queue_withdraw(review=review, by=request.user)
     return redirect(review)
 
@@ -38,4 +38,4 @@ def withdraw(request: HttpRequest, review_id: UUID) -> HttpResponse:
 @login_required
 @never_cache
 def trail(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    return trail_response(own_review(request, review_id, batch=""), name_editors=False)
+    return trail_response(own_review(request, review_id, entries=False), name_editors=False)

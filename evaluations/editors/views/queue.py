@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from evaluations.editors.forms import FilterForm
 from evaluations.editors.models import Act, QueueItem, Reason
-from evaluations.editors.selectors import next_item, queue_of
+from evaluations.editors.selectors import next_item, queue_length, queue_of
 from evaluations.editors.views.access import editors_only
 from evaluations.web import genre_choices
 
@@ -31,7 +31,7 @@ def items(request: Any) -> HttpResponse:
         request.session["queue_filter"] = chosen
 
     # One pass over the queue gives every count on the page.
-    kinds = queue_of(request.user).order_by().values_list("reason_keys", "genre")
+    kinds = queue_of(request.user.pk).order_by().values_list("reason_keys", "genre")
     total, counts = 0, Counter[str]()
     for keys, genre, number in kinds.annotate(Count("pk")):
         total += number
@@ -61,7 +61,7 @@ def items(request: Any) -> HttpResponse:
 @require_safe
 @editors_only
 def count(request: Any) -> HttpResponse:
-    return render(request, "editors/_count.html", {"count": queue_of(request.user).count()})
+    return render(request, "editors/_count.html", {"count": queue_length(request.user.pk)})
 
 
 @require_safe
@@ -82,7 +82,7 @@ def decided(request: Any) -> HttpResponse:
 
 def filtered_queue(request: Any) -> QuerySet[QueueItem]:
     chosen = request.session.get("queue_filter", {})
-    items = queue_of(request.user)
+    items = queue_of(request.user.pk)
     if "reason" in chosen:
         items = items.filter(reason_keys__contains=chosen["reason"])
     return items.filter(genre=chosen["genre"]) if "genre" in chosen else items

@@ -1,12 +1,15 @@
 """A lesson's life: learned, merged, weighed, edited and dropped."""
 
 from collections.abc import Callable, Iterable
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from evaluations.compiled import compiled
 from evaluations.learning.models import Example, Lesson, Use
-from evaluations.learning.selectors import memories_of, point_of
+from evaluations.learning.selectors import latest_lessons, memories_of, point_of
 from evaluations.models import Review
 from venus.learning.lessons import Draft, Point, check_lesson
 from venus.learning.memory import DROPPED_BELOW, MOST_WEIGHT, are_twins, reweighed
@@ -50,7 +53,7 @@ def lesson_update(
 
 def lessons_weigh(*, review: Review, borne_out: Callable[[Point], bool | None]) -> None:
     """Those that the review used. Each use counts once."""
-    for use in Use.objects.filter(review=review, borne_out=None).select_related("lesson"):
+    for use in _unweighed_uses(review.pk):
         lesson = use.lesson
         use.borne_out = borne_out(point_of(lesson))
         if use.borne_out is None:
@@ -61,6 +64,11 @@ def lessons_weigh(*, review: Review, borne_out: Callable[[Point], bool | None]) 
             lesson.save(update_fields=["weight", "weighed_at"])
         if lesson.weight < DROPPED_BELOW and not lesson.pinned:
             lesson.delete()
+
+
+@compiled
+def _unweighed_uses(review_id: UUID) -> QuerySet[Use]:
+    return Use.objects.filter(review=review_id, borne_out=None).select_related("lesson")
 
 
 def lessons_drop_faded() -> None:
@@ -79,7 +87,7 @@ def _merge(lesson: Lesson) -> None:
     peers = Lesson.objects.filter(approved=lesson.approved, topic=lesson.topic)
     if not lesson.approved:
         peers = peers.filter(review__owner_id=lesson.review.owner_id)
-    memories = memories_of(peers)
+    memories = memories_of(latest_lessons(peers))
     if lesson not in memories:
         return
     twins = [other for other, memory in memories.items() if are_twins(memory, memories[lesson])]

@@ -1,8 +1,10 @@
 from typing import Any
+from uuid import UUID
 
 from django import template
 
 from evaluations.library.models import Card
+from evaluations.library.selectors import retakes_of, review_after, review_before
 from evaluations.models import Review
 
 register = template.Library()
@@ -15,8 +17,9 @@ def retake_of(review: Review) -> dict[str, Any]:
     from evaluations.library import retakes
 
     card = getattr(review, "card", None)
-    if not (card and card.photo):
+    if not (card and card.photo_id):
         return {}
+    [card.photo] = review.photos
     earlier = card.earlier
     return {
         "card": card,
@@ -31,8 +34,13 @@ def neighbors_of(review: Review) -> dict[str, Any]:
     """The ids of the reviews on either side of it in History."""
     if review.batch or not (card := getattr(review, "card", None)):
         return {}
-    own = Card.objects.filter(owner=review.owner_id).order_by("pk").values_list("review", flat=True)
-    return {"newer": own.filter(pk__gt=card.pk).first(), "older": own.filter(pk__lt=card.pk).last()}
+    sides = {"newer": review_after, "older": review_before}
+    return {side: pk for side, find in sides.items() for pk in find(review.owner_id, card.pk)}
+
+
+@register.simple_tag
+def followers_of(card: Card) -> list[tuple[UUID, str]]:
+    return retakes_of(card.pk)
 
 
 @register.simple_tag

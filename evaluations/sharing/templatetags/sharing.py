@@ -5,7 +5,7 @@ from django import template
 from evaluations.models import Review
 from evaluations.sharing.forms import ShareForm
 from evaluations.sharing.public import showing_of
-from evaluations.sharing.selectors import live_shares
+from evaluations.sharing.selectors import share_of
 from evaluations.web import is_local, site_origin
 
 register = template.Library()
@@ -13,7 +13,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def sharing_of(context: template.Context, review: Review) -> dict[str, Any] | None:
-    share = live_shares().filter(review=review).first()
+    share = share_of(review.pk)
     if share is None:
         return None
     request = context.get("request")  # None where the socket renders the page.

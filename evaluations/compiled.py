@@ -1,0 +1,92 @@
+"""Queries whose SQL is written once, for the path that every live review takes.
+
+The ORM spends about five times as long building a small query as the database spends answering
+it, and a review asks some sixty. Anywhere else, write an ordinary queryset.
+"""
+
+from collections.abc import Callable
+from copy import copy
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Func, IntegerField, QuerySet, Value
+
+P = ParamSpec("P")
+Row = TypeVar("Row")
+
+
+def compiled(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
+    """Makes a function that builds a queryset return its rows. The body runs only once.
+
+    So whatever varies, the time included, must be an argument: positional, a plain value that is
+    never None, and used only to the right of a lookup. Nothing is prefetched.
+    """
+    statement: _Statement | None = None
+
+    @wraps(build)
+    def rows(*args: P.args, **_: P.kwargs) -> list[Row]:
+        nonlocal statement
+        if statement is None:
+            parameters: Any = [_Parameter(value, place) for place, value in enumerate(args)]
+            statement = _Statement(build(*parameters))  # type: ignore[call-arg]
+        return statement.rows(args)
+
+    return rows
+
+
+def count_of(queryset: QuerySet[Any]) -> QuerySet[Any, int]:
+    """`count()`, as a queryset of one row."""
+    count = Func("pk", function="COUNT", output_field=IntegerField())
+    return queryset.order_by().values_list(count, flat=True)
+
+
+class _Parameter(Value):
+    """Stands for an argument, and takes its type from the first value that it had."""
+
+    def __init__(self, value: object, place: int) -> None:
+        super().__init__(value)
+        self.place = place
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+class _Statement:
+    """Django still runs the query and makes the rows, but from a compiler that has finished."""
+
+    def __init__(self, queryset: Any) -> None:
+        self._queryset = queryset
+        self._compiler = compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        self._sql, self._params = compiler.as_sql()
+        converters = compiler.get_converters([column for column, _, _ in compiler.select])
+        compiler.get_converters = lambda _: converters
+
+    def rows(self, args: tuple[Any, ...]) -> list[Any]:
+        connection = connections[DEFAULT_DB_ALIAS]
+        params = [
+            param.output_field.get_db_prep_value(args[param.place], connection)
+            if isinstance(param, _Parameter)
+            else param
+            for param in self._params
+        ]
+        compiler = copy(self._compiler)
+        compiler.connection, compiler.as_sql = connection, lambda: (self._sql, params)
+        return list(self._queryset._iterable_class(_Ready(compiler)))
+
+
+class _Ready:
+    """All that Django's row makers ask of a queryset and of its query."""
+
+    db = DEFAULT_DB_ALIAS
+
+    def __init__(self, compiler: Any) -> None:
+        self._compiler = compiler
+        self._known_related_objects: dict[Any, Any] = {}
+
+    @property
+    def query(self) -> "_Ready":
+        return self
+
+    def get_compiler(self, using: str) -> Any:
+        return self._compiler
