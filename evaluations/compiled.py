@@ -1,16 +1,16 @@
-"""Queries whose SQL is written once, for the path that every live review takes.
+"""Statements whose SQL is written once, for the path that every live review takes.
 
-The ORM spends about five times as long building a small query as the database spends answering
-it, and a review asks some sixty. Anywhere else, write an ordinary queryset.
+The ORM spends about five times as long building a small statement as the database spends on it,
+and a review makes some eighty. Anywhere else, use the ORM as usual.
 """
 
 from collections.abc import Callable
 from copy import copy
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Func, IntegerField, QuerySet, Value
+from django.db.models import Func, IntegerField, Model, QuerySet, Value
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
@@ -39,6 +39,42 @@ def count_of(queryset: QuerySet[Any]) -> QuerySet[Any, int]:
     """`count()`, as a queryset of one row."""
     count = Func("pk", function="COUNT", output_field=IntegerField())
     return queryset.order_by().values_list(count, flat=True)
+
+
+def insert(row: Model) -> None:
+    """A new row, with no signals. An id that the database gives it is not read back."""
+    _write(row, *_insertion(type(row)))
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+def update(row: Model, *names: str) -> None:
+    """`save(update_fields=names)`, with no signals, for a row that is locked."""
+    _write(row, *_change(type(row), names))
+
+
+def _write(row: Model, sql: str, fields: list[Any]) -> None:
+    connection, new = connections[DEFAULT_DB_ALIAS], row._state.adding
+    values = [field.get_db_prep_save(field.pre_save(row, new), connection) for field in fields]
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+
+
+@cache
+def _insertion(model: type[Model]) -> tuple[str, list[Any]]:
+    meta = model._meta
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    marks = ", ".join("%s" for _ in fields)
+    return f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({marks})', fields
+
+
+@cache
+def _change(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Any]]:
+    meta = model._meta
+    fields: list[Any] = [meta.get_field(name) for name in names]
+    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
+    sql = f'UPDATE "{meta.db_table}" SET {changes} WHERE "{meta.pk.column}" = %s'
+    return sql, [*fields, meta.pk]
 
 
 class _Parameter(Value):

@@ -4,8 +4,10 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from evaluations.compiled import compiled
 from evaluations.display.labels import DEPTHS
 from evaluations.selectors import saved_briefs
 from evaluations.web import genre_choices
@@ -51,7 +53,7 @@ class ReviewForm(forms.Form):
         self.briefs = {brief.version: brief for _title, brief in saved}
         choice: Any = self.fields["brief"]
         choice.choices = [("", _("None")), *((brief.version, title) for title, brief in saved)]
-        self._own = Photo.objects.filter(owner_id=owner_id).defer("measurements", "embedding")
+        self._owner_id = owner_id
 
     def clean_photos(self) -> list[Photo]:
         keys = self.cleaned_data["photos"]
@@ -66,8 +68,13 @@ class ReviewForm(forms.Form):
 
     def chosen(self, keys: list[str]) -> list[Photo]:
         """Those of `keys` that name a photo of this user, in order."""
-        found = {str(photo.pk): photo for photo in self._own.filter(pk__in=_uuids(keys))}
-        return [found[key] for key in dict.fromkeys(keys) if key in found]
+        ids = dict.fromkeys(_uuids(keys))
+        return [photo for photo_id in ids for photo in _own_photo(self._owner_id, photo_id)]
+
+
+@compiled
+def _own_photo(owner_id: int, photo_id: UUID) -> QuerySet[Photo]:
+    return Photo.objects.filter(owner=owner_id, pk=photo_id).defer("measurements", "embedding")
 
 
 def _uuids(keys: list[str]) -> Iterator[UUID]:

@@ -57,8 +57,6 @@ async def _deliberate(review_id: UUID, run: int) -> bool:
     from evaluations.runner import review_run
 
     await running.abandonable(review_run(review_id, run))
-    # Nobody waits for the queue's bookkeeping, but others wait for the core that it takes.
-    await running.lull()
     return await in_database(lambda: Review(pk=review_id).awaits_fixes)
 
 

@@ -17,6 +17,7 @@ from uuid import UUID, uuid4
 from asgiref.sync import async_to_sync
 from channels.exceptions import ChannelFull
 from channels.layers import get_channel_layer
+from django.conf import settings
 from pydantic import Field, TypeAdapter
 
 from evaluations.progress import Progress, SlotEvent
@@ -28,7 +29,7 @@ QUIET_SECONDS = 5.0
 
 logger = logging.getLogger(__name__)
 
-_batches = Pace(rounds_a_second=120)
+_batches = Pace(rounds_a_second=100)
 """In a rush, text comes in larger pieces, and verdicts no later."""
 
 _loop: asyncio.AbstractEventLoop | None = None
@@ -37,14 +38,9 @@ _loop: asyncio.AbstractEventLoop | None = None
 
 @dataclass(frozen=True)
 class Batch:
-    data: list[dict[str, Any]]
-    """`venus.events` as plain JSON data: stages, reasoning, partial results and turns."""
+    events: list[SlotEvent]
     whole: bool
     """It starts from the beginning of the run, and replaces all that came before."""
-
-    @property
-    def events(self) -> list[SlotEvent]:
-        return _events_adapter().validate_python(self.data)
 
 
 async def watch(review_id: UUID) -> AsyncGenerator[Batch | None]:
@@ -80,7 +76,7 @@ async def watch(review_id: UUID) -> AsyncGenerator[Batch | None]:
                 continue
             if message["whole"] or last == (source, number - 1):
                 last = (source, number)
-                yield Batch(message["events"], message["whole"])
+                yield Batch(_events_adapter().validate_python(message["events"]), message["whole"])
             else:
                 await layer.group_send(_runs(review_id), catch_up)
     finally:
@@ -197,7 +193,8 @@ class Relay:
             "source": self._source,
             "number": self._number,
             "whole": whole,
-            "events": [event.stored() for event in events],
+            # Redis takes only plain data.
+            "events": [event.stored() for event in events] if settings.VENUS.redis_url else events,
         }
 
 

@@ -17,14 +17,16 @@ from django.utils import timezone
 
 from evaluations import services
 from evaluations.cases import case_of, embeddings_keep
-from evaluations.compiled import compiled
+from evaluations.compiled import compiled, update
 from evaluations.database import in_database
 from evaluations.editors.routing import verdict_route
+from evaluations.learning.services import review_learn
 from evaluations.models import Review
 from evaluations.relay import Relay
 from evaluations.selectors import measured_photos, review_entries
 from evaluations.spending import cost_counted, spending_check, spending_record
 from evaluations.states import CHANGES, OPEN, STATE_OF_STAGE, State
+from evaluations.workers import running
 from evaluations.workers.gate import line
 from evaluations.workers.heartbeat import BEAT_SECONDS
 from evaluations.workers.patience import patiently
@@ -49,6 +51,20 @@ async def review_run(review_id: UUID, run: int) -> None:
     # The relay listens before the state is read, so that no cancellation falls in between.
     async with Relay(review_id, run) as relay:
         await relay.until_halted(Run(review_id, run, relay).complete())
+    # Nobody waits for what is left to do, here and in the queue, but others wait for the core.
+    await running.lull()
+    try:
+        await patiently(lambda: in_database(lambda: _learn(review_id)))
+    except Exception:
+        logger.exception("Nothing could be learned from review %s.", review_id)
+
+
+@transaction.atomic
+def _learn(review_id: UUID) -> None:
+    locked = Review.objects.select_for_update(of=["self"]).select_related("version")
+    for review in locked.filter(pk=review_id, version__isnull=False):
+        review.photos = measured_photos(review_id)
+        review_learn(review=review)
 
 
 def _open(review_id: UUID, run: int) -> QuerySet[Review]:
@@ -148,7 +164,6 @@ class Run:
             embeddings_keep(current.photos, case.pictures)
             verdict_route(review=current, verdict=verdict)
 
-        await self.relay.flush()
         await self.write(conclude)
 
     async def _draft_brief(self) -> None:
@@ -182,7 +197,7 @@ class Run:
         # takes no writes is found out here, before any model is paid.
         review.request_key, review.changed_at = services.request_key(review), timezone.now()
         review.claim = uuid4()
-        review.save(update_fields=["request_key", "changed_at", "claim"])
+        update(review, "request_key", "changed_at", "claim")
         self._review = review
         self._appealed = review.verdict if review.appealing else None
         self._transcript = StoredTranscript(review, self)

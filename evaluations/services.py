@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from evaluations import relay
 from evaluations.admission import rate_check
-from evaluations.compiled import compiled
+from evaluations.compiled import compiled, insert, update
 from evaluations.models import Frame, Review, StateChange, TranscriptEntry, VerdictVersion
 from evaluations.queue import review_enqueue
 from evaluations.signals import review_changed, review_ended, verdict_appended
@@ -87,13 +87,11 @@ def review_start(
     if not batch:
         rate_check(user_id=by.pk)
     spending_check(user_id=by.pk, count_open=True)
-    review.save(force_insert=True)
-    Frame.objects.bulk_create(
-        Frame(review=review, photo=photo, position=position)
-        for position, photo in enumerate(photos)
-    )
+    insert(review)
+    for position, photo in enumerate(photos):
+        insert(Frame(review=review, photo=photo, position=position))
     why = dump_text(Phrase("A review was asked for."))
-    StateChange.objects.create(review=review, state=review.state, by_id=by.pk, why=why)
+    insert(StateChange(review=review, state=review.state, by_id=by.pk, why=why))
     review_changed.send(Review, review=review, created=True)
     _enqueue(review)
     return Started(review, reused=False)
@@ -211,14 +209,9 @@ def review_move_held(*, review: Review, to: State, by: AbstractBaseUser | None, 
     review.state, review.changed_at = to, timezone.now()
     review.failure = dump_text(why) if to == State.FAILED else None
     review.appealing &= to not in JUDGED
-    review.save(update_fields=["state", "changed_at", "failure", "appealing"])
-    StateChange.objects.create(
-        review=review,
-        state=to,
-        by_id=by.pk if by else None,
-        why=dump_text(why),
-        at=review.changed_at,
-    )
+    update(review, "state", "changed_at", "failure", "appealing")
+    by_id, at = by.pk if by else None, review.changed_at
+    insert(StateChange(review=review, state=to, by_id=by_id, why=dump_text(why), at=at))
     if was_open and not review.is_open and by is not None:
         _on_commit(relay.halt, review.pk, review.run)
     # While a review runs, its events tell watchers more than its state would.
@@ -254,7 +247,7 @@ def verdict_append(
     if author is None and verdict.appeal is None:
         review.fixes = None
         changed.append("fixes")
-    review.save(update_fields=changed)
+    update(review, *changed)
     verdict_appended.send(Review, review=review)
     if review.is_judged:  # Otherwise its change of state is yet to come, and is announced.
         _on_commit(relay.announce, review.pk)
@@ -263,8 +256,8 @@ def verdict_append(
 
 def transcript_append(*, review: Review, entry: Turn | Incident) -> None:
     kind = TranscriptEntry.Kind.TURN if isinstance(entry, Turn) else TranscriptEntry.Kind.INCIDENT
-    TranscriptEntry.objects.create(
-        review=review, run=review.run, kind=kind, data=entry.stored(), at=entry.at
+    insert(
+        TranscriptEntry(review=review, run=review.run, kind=kind, data=entry.stored(), at=entry.at)
     )
 
 

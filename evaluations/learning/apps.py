@@ -5,7 +5,6 @@ from django.db.models.signals import post_delete
 from django.utils.translation import gettext_lazy as _
 
 from evaluations.editors.signals import editor_decided
-from evaluations.signals import review_ended
 
 
 class LearningConfig(AppConfig):
@@ -13,18 +12,11 @@ class LearningConfig(AppConfig):
     verbose_name = _("Learning")
 
     def ready(self) -> None:
-        review_ended.connect(_review_ended)
         editor_decided.connect(_editor_decided)
         post_delete.connect(_rating_deleted, sender=self.get_model("Rating"))
 
 
 # The imports are late, since the services load NumPy and the queue.
-
-
-def _review_ended(*, review: Any, **_: object) -> None:
-    from evaluations.learning.services import review_learn
-
-    review_learn(review=review)
 
 
 def _editor_decided(

@@ -4,6 +4,7 @@ import asyncio
 import threading
 import time
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -13,6 +14,7 @@ LULL_SECONDS = 10
 
 tasks: set[asyncio.Task[Any]] = set()
 _abandoned = threading.Event()
+_waiting = asyncio.Lock()
 
 
 def in_rush() -> bool:
@@ -20,13 +22,14 @@ def in_rush() -> bool:
 
 
 async def lull() -> None:
-    """Waits, for a while, if a rush of reviews keeps this process from ever being idle."""
-    until = time.monotonic() + LULL_SECONDS
-    while in_rush() and (began := time.monotonic()) < until:
-        worked = time.process_time()
-        await asyncio.sleep(0.3)
-        if time.process_time() - worked < 0.6 * (time.monotonic() - began):
-            return
+    """Waits a while, if a rush leaves this process no idle time. Waiters leave one by one."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(LULL_SECONDS), _waiting:
+            while in_rush():
+                began, worked = time.monotonic(), time.process_time()
+                await asyncio.sleep(0.05)
+                if time.process_time() - worked < 0.5 * (time.monotonic() - began):
+                    return
 
 
 async def abandonable(work: Coroutine[Any, Any, T]) -> T:

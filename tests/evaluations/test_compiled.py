@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from evaluations.compiled import compiled, count_of
+from evaluations.compiled import compiled, count_of, insert, update
 from evaluations.models import Review
 
 
@@ -74,3 +74,26 @@ def test_threads_never_get_each_others_rows(reviews):
 
     with ThreadPoolExecutor(3) as threads:
         assert list(threads.map(notes, reviews)) == [{review.note} for review in reviews]
+
+
+def test_a_row_is_inserted_as_the_orm_would_store_it(owner):
+    given = {"owner": owner, "note": "100%s 光", "context": {"a": [1, None]}, "claim": uuid4()}
+    given |= dict.fromkeys(["created_at", "queued_at", "changed_at"], timezone.now())
+    ours, theirs = Review(**given), Review.objects.create(**given)
+
+    insert(ours)
+
+    stored = {row.pop("id"): row for row in Review.objects.values()}
+    assert stored[ours.pk] == stored[theirs.pk]
+    assert Review.objects.filter(failure__isnull=True).count() == 2
+
+
+def test_an_update_changes_the_named_fields_of_one_row(reviews):
+    before = list(Review.objects.order_by("created_at").values())
+    review = reviews[1]
+    review.note, review.failure, review.depth = "%s", {"key": "Lost."}, "panel"
+
+    update(review, "note", "failure")
+
+    before[1] |= {"note": "%s", "failure": {"key": "Lost."}}
+    assert list(Review.objects.order_by("created_at").values()) == before

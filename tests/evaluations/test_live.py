@@ -7,6 +7,7 @@ from asgiref.sync import sync_to_async
 from channels.layers import get_channel_layer
 from channels.testing import WebsocketCommunicator
 from django.test import Client
+from django.utils import translation
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -215,3 +216,15 @@ async def test_stopping_a_review_hangs_up_on_the_model(review, owner, seat, mode
     await running
     assert model_server.tasks == ["genre", "proposal", "objection"]
     assert not await Review.objects.exclude(state="cancelled").aexists()
+
+
+def test_pages_at_one_stage_each_get_the_rail_in_their_own_language(review):
+    def rail(language):
+        with translation.override(language):
+            return LivePanels(review).changes(Progress([started()])).partition("</ol>")[0]
+
+    assert ["Proposal" in rail(language) for language in ("en", "zh-hans", "en")] == [
+        True,
+        False,
+        True,
+    ]

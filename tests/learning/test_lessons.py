@@ -214,3 +214,17 @@ def test_a_habit_reaches_only_its_photographers_advice(reviewed, seat, stranger)
     reviewed(None)
 
     assert [r.schema["title"] for r in model.requests if habit in text_of(r)] == ["advice"]
+
+
+def test_a_fault_in_learning_leaves_the_verdict_and_a_repeat_of_the_run_makes_it_good(
+    model, reviewed, run, monkeypatch, caplog
+):
+    with monkeypatch.context() as broken:
+        broken.setattr("evaluations.runner.review_learn", lambda review: 1 / 0)
+        review = reviewed(WINDOW)
+    assert (review.is_judged, Example.objects.count()) == (True, 0)
+    assert "Nothing could be learned" in caplog.text
+
+    run(review)
+
+    assert (review.versions.count(), Example.objects.get().review) == (1, review)

@@ -6,6 +6,7 @@ from asgiref.sync import async_to_sync
 from PIL import ExifTags, Image
 
 from evaluations import services
+from evaluations.learning.services import review_learn
 from evaluations.library.models import Card
 from evaluations.states import State
 from tests.evaluations.conftest import queued, run, seat, visit
@@ -60,6 +61,7 @@ def conclude(review, verdict):
     services.review_move(review=review, to=State.REGISTERED, by=None, why="Begun.")
     services.verdict_append(review=review, verdict=verdict, author=None)
     services.review_move(review=review, to=State.FINALIZED, by=None, why="Judged.")
+    review_learn(review=review)
 
 
 @pytest.fixture

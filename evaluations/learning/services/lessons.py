@@ -1,13 +1,10 @@
 """A lesson's life: learned, merged, weighed, edited and dropped."""
 
 from collections.abc import Callable, Iterable
-from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from evaluations.compiled import compiled
 from evaluations.learning.models import Example, Lesson, Use
 from evaluations.learning.selectors import latest_lessons, memories_of, point_of
 from evaluations.models import Review
@@ -53,7 +50,7 @@ def lesson_update(
 
 def lessons_weigh(*, review: Review, borne_out: Callable[[Point], bool | None]) -> None:
     """Those that the review used. Each use counts once."""
-    for use in _unweighed_uses(review.pk):
+    for use in Use.objects.filter(review=review, borne_out=None).select_related("lesson"):
         lesson = use.lesson
         use.borne_out = borne_out(point_of(lesson))
         if use.borne_out is None:
@@ -64,11 +61,6 @@ def lessons_weigh(*, review: Review, borne_out: Callable[[Point], bool | None]) 
             lesson.save(update_fields=["weight", "weighed_at"])
         if lesson.weight < DROPPED_BELOW and not lesson.pinned:
             lesson.delete()
-
-
-@compiled
-def _unweighed_uses(review_id: UUID) -> QuerySet[Use]:
-    return Use.objects.filter(review=review_id, borne_out=None).select_related("lesson")
 
 
 def lessons_drop_faded() -> None:

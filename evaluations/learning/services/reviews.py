@@ -3,13 +3,10 @@
 from functools import partial
 from pathlib import PurePath
 from typing import Any
-from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from evaluations.compiled import compiled
 from evaluations.editors.models import Reason
 from evaluations.editors.routing import queue_add
 from evaluations.editors.selectors import blind_score, editors, open_items
@@ -117,35 +114,21 @@ def _example(review: Review) -> Example | None:
     """Made on first need, and locked. None for a group, and before there is a verdict."""
     if review.group:
         return None
-    for example in _locked_example(review.pk):
+    same = Example.objects.filter(review=review)
+    if example := same.select_for_update().first():
         return example
     if not (versions := _versions(review)):
         return None
     # Locked, so that a version which goes live now does not miss this entry.
-    if not (houses := _locked_house(review.batch)):
-        House.objects.get_or_create(batch=review.batch)
-    [house] = houses or _locked_house(review.batch)
-    for example in _locked_example(review.pk):  # Made by whoever held the house before.
-        return example
+    house, _ = House.objects.select_for_update().get_or_create(batch=review.batch)
     [photo] = review.photos
     reading = Reading.of(Measurements.model_validate(photo.measurements), versions[0].verdict)
-    example = Example.objects.create(
-        review=review, house=house, photo=photo, reading=reading.stored()
+    example, _ = Example.objects.get_or_create(
+        review=review, defaults={"house": house, "photo": photo, "reading": reading.stored()}
     )
     if house.batch and house.live:
-        same = Example.objects.filter(review=review)
         same.update(house_score=house.live.taste.score(dict(evidence_of(same))[review.pk]))
     return example
-
-
-@compiled
-def _locked_example(review_id: UUID) -> QuerySet[Example]:
-    return Example.objects.filter(review=review_id).select_for_update()
-
-
-@compiled
-def _locked_house(batch: str) -> QuerySet[House]:
-    return House.objects.filter(batch=batch).select_for_update()
 
 
 def _versions(review: Review) -> list[VerdictVersion]:
