@@ -18,7 +18,7 @@ def test_scores_move_only_with_the_judges_version(seeing, sample):
     scores = [score for verdict in verdicts for score in (verdict.total, verdict.technical)]
 
     # Processors round differently.
-    assert (VERSION, scores) == (1, pytest.approx([8.5, 8.6, 8.0, 8.4, 4.4, 3.1], abs=0.25))
+    assert (VERSION, scores) == (2, pytest.approx([8.5, 8.6, 8.0, 8.4, 4.4, 3.1], abs=0.25))
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from venus.imaging.measurements import GRID, Measurements
 from venus.imaging.measuring import color, detail, lean, light, lines, tones
 from venus.jurors.builtin import BuiltinJudge, diagnosis
 from venus.jurors.builtin.debate import total
+from venus.jurors.builtin.scene import scene_of
 from venus.region import Region
 from venus.statements import Advice, Fix
 from venus.text import Phrase, joined
@@ -33,7 +34,7 @@ async def try_fixes(judge: BuiltinJudge, picture: Picture, verdict: Verdict) -> 
     await judge.embed(picture)
     before = total(picture, verdict.genre)
     fixes = []
-    for purpose, edits, least in _trials(picture.measurements, verdict):
+    for purpose, edits, least in _trials(picture, verdict):
         for edit in edits:
             if not edit.steps:
                 continue
@@ -55,9 +56,11 @@ async def try_fixes(judge: BuiltinJudge, picture: Picture, verdict: Verdict) -> 
     return sorted(fixes, key=lambda fix: -(fix.after or 0))[:MAX_OFFERED]
 
 
-def _trials(m: Measurements, verdict: Verdict) -> Iterator[_Trial]:
+def _trials(picture: Picture, verdict: Verdict) -> Iterator[_Trial]:
+    m = picture.measurements
+    measured = diagnosis.named(m, scene_of(picture.embedding))
     # What was measured is worth a try even if no juror brought it up.
-    faults = {finding.kind for finding in verdict.findings} | diagnosis.named(m).keys()
+    faults = {finding.kind for finding in verdict.findings} | measured.keys()
     if diagnosis.is_blank(m):
         return
     if "underexposed" in faults:
@@ -76,7 +79,7 @@ def _trials(m: Measurements, verdict: Verdict) -> Iterator[_Trial]:
             for share in (1, 0.6)
         ]
         yield Phrase("Correct the white balance"), edits, 0.1
-    if "tilt" in faults and diagnosis.is_tilted(m.lean):
+    if "tilt" in measured:
         yield Phrase("Straighten it"), [Edit(rotate=m.lean.angle)], 0.1
     if not faults & {"underexposed", "overexposed"} and m.tones.black > 40:
         yield Phrase("Give the tones more depth"), [Edit(contrast=45)], CLEAR_GAIN

@@ -25,7 +25,7 @@ def checked(claim: Finding, picture: Picture) -> Finding:
     if quoted == "contradicted" or (quoted and not claim.kind):
         return claim.model_copy(update={"kind": "setting", "check": quoted})
     if claim.kind and claim.kind != "setting":
-        check = check_claim(picture.measurements, claim.kind, claim.region)
+        check = check_claim(picture.measurements, claim.kind, claim.region, picture.embedding)
         return claim.model_copy(update={"check": check})
     return claim
 

@@ -1,12 +1,17 @@
 """What the measurements can tell a language model, and what they say of its claims."""
 
 from statistics import fmean, median
+from typing import TYPE_CHECKING
 
 from venus.imaging.measurements import Measurements
 from venus.jurors.builtin import diagnosis
 from venus.jurors.builtin.grid import tiles_in
+from venus.jurors.builtin.scene import scene_of
 from venus.region import Region
 from venus.statements import Check, Fault
+
+if TYPE_CHECKING:
+    from venus.jurors.builtin.likeness import Embedding
 
 _FAULTS: dict[Fault, str] = {
     "soft_focus": "soft focus",
@@ -32,13 +37,21 @@ def describe(measurements: Measurements) -> str:
     )
 
 
-def check_claim(measurements: Measurements, kind: Fault, region: Region) -> Check:
-    """Whether `region` has this fault. What is there but may be meant is a matter of judgement."""
+def check_claim(
+    measurements: Measurements, kind: Fault, region: Region, embedding: "Embedding | None" = None
+) -> Check:
+    """Whether `region` has this fault. What is there but may be meant is a matter of judgement.
+
+    The embedding helps to confirm a claim. Only the pixels can contradict one.
+    """
     m, tiles = measurements, tiles_in(region)
     severity = diagnosis.severities(m)[kind]
     whole = len(tiles) > len(m.tones.brightness) / 2
-    if severity >= 1 and (whole or kind not in ("overexposed", "underexposed")):
-        return "confirmed"
+    if whole or kind not in ("overexposed", "underexposed"):
+        if kind in diagnosis.named(m, scene_of(embedding)):
+            return "confirmed"
+        if severity >= 1:
+            return "judgement"
     match kind:
         case "soft_focus":
             return _soft(m, tiles, severity, whole)

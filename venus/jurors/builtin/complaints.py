@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from venus.imaging.measurements import Measurements
 from venus.jurors.builtin import diagnosis
 from venus.jurors.builtin.grid import heaviest, patch_around_peak, place
 from venus.jurors.builtin.remark import Complaint
+from venus.jurors.builtin.scene import scene_of
 from venus.region import Region
 from venus.statements import Fault
 from venus.text import Phrase
+
+if TYPE_CHECKING:
+    from venus.imaging import Picture
 
 TINY = 300
 """The long edge, in pixels, below which a picture is too small to be judged fairly."""
@@ -17,9 +22,10 @@ TINY = 300
 _Make = Callable[..., Complaint]
 
 
-def complaints(m: Measurements) -> list[Complaint]:
+def complaints(picture: "Picture") -> list[Complaint]:
     """The costliest first."""
-    named = diagnosis.named(m)
+    m = picture.measurements
+    named = diagnosis.named(m, scene_of(picture.embedding))
     found = [
         _WORDING[kind](m, partial(Complaint, kind=kind, cost=_cost(kind, severity)))
         for kind, severity in named.items()

@@ -135,8 +135,8 @@ def subtype_of(pictures: Sequence["Picture"], genre: str) -> str:
 def _strengths(case: Case, genre: str) -> list[Finding]:
     findings = []
     for index, picture in enumerate(case.pictures):
-        remarks = praise(picture.measurements)
-        if not remarks and not complaints(picture.measurements):
+        remarks = praise(picture)
+        if not remarks and not complaints(picture):
             remarks = [Remark("craft", Phrase("Measurement finds no technical fault."))]
         findings += [_finding(r, genre, index) for r in remarks[: 2 if case.group else None]]
     if case.group == "joint":
@@ -149,7 +149,7 @@ def _charges(case: Case, genre: str) -> dict[str, _Charge]:
         return _by_dimension(case.pictures, genre)
     charges = {}
     for index, picture in enumerate(case.pictures):
-        if found := complaints(picture.measurements):
+        if found := complaints(picture):
             cost = round(total(picture, genre, faults=False) - total(picture, genre), 1)
             charges[photo_target(index)] = _Charge(cost, [_finding(c, genre, index) for c in found])
     return charges
@@ -159,7 +159,7 @@ def _by_dimension(pictures: Sequence["Picture"], genre: str) -> dict[str, _Charg
     """In a series, each photo's faults count for its share of the whole."""
     held: dict[str, list[tuple[Complaint, int]]] = defaultdict(list)
     for index, picture in enumerate(pictures):
-        for complaint in complaints(picture.measurements):
+        for complaint in complaints(picture):
             held[dimension_for(genre, complaint.aspect)].append((complaint, index))
     opening, charges = _opening(pictures, genre), {}
     for key, found in held.items():

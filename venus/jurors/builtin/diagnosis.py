@@ -1,6 +1,7 @@
 """Which faults the measurements show. The judge's findings and the checks on claims both ask here.
 
-A severity is 0 with no trace of the fault, 1 where the fault is named, and more beyond.
+A severity is 0 with no trace of the fault, 1 where the fault is named, and more beyond. The
+`scene`, where the image model gave one, tells a sunset from a cast and a horizon from a slope.
 """
 
 import math
@@ -9,30 +10,31 @@ from statistics import fmean
 from venus.imaging.editing import GAMMA
 from venus.imaging.measurements import GRID, Lean, Measurements
 from venus.jurors.builtin.grid import MIDDLE, tiles_in
+from venus.jurors.builtin.scene import Scene
 from venus.statements import Fault
 
 NO_EDGE = 8.0
 """The blur, in pixels, that stands for a photo in which no edge could be found."""
-OVEREXPOSED, CAST = 1.5, 2.4
+OVEREXPOSED, CAST, CAST_UNSEEN = 1.5, 1.5, 2.4
 """The odds from which each is named. `python -m training.held_out` shows what they let through."""
 SLIGHT, STEEP = 1.8, 11
 """In degrees. Less is hardly seen, and more is a diagonal or a choice."""
 
 
-def severities(m: Measurements) -> dict[Fault, float]:
+def severities(m: Measurements, scene: Scene | None = None) -> dict[Fault, float]:
     blank = is_blank(m)
     return {
         "soft_focus": 0 if blank else blur(m) / blur_limit(m),
         "underexposed": _underexposure(m),
-        "overexposed": _overexposure(m),
+        "overexposed": _overexposure(m, scene),
         "noise": noise(m) / noise_limit(m),
-        "cast": 0 if blank else _cast(m),
-        "tilt": math.sqrt(abs(m.lean.angle) / SLIGHT) if is_tilted(m.lean) else 0,
+        "cast": 0 if blank else _cast(m, scene),
+        "tilt": math.sqrt(abs(m.lean.angle) / SLIGHT) if is_tilted(m.lean, scene) else 0,
     }
 
 
-def named(m: Measurements) -> dict[Fault, float]:
-    return {kind: severity for kind, severity in severities(m).items() if severity >= 1}
+def named(m: Measurements, scene: Scene | None = None) -> dict[Fault, float]:
+    return {kind: severity for kind, severity in severities(m, scene).items() if severity >= 1}
 
 
 def is_blank(m: Measurements) -> bool:
@@ -89,10 +91,19 @@ def stops_short(m: Measurements) -> float:
     return GAMMA * math.log2(245 / max(m.tones.peak, m.tones.white, 1))
 
 
-def is_tilted(lean: Lean) -> bool:
+def is_tilted(lean: Lean, scene: Scene | None) -> bool:
     """A thing can lean in a level picture, so an edge must cross the frame at that angle too."""
-    sure = lean.certainty >= 0.2 and lean.upright < 0.05 and lean.horizon >= 0.75
-    return sure and SLIGHT <= abs(lean.angle) <= STEEP
+    if lean.horizon < 0.75 or not SLIGHT <= abs(lean.angle) <= STEEP:
+        return False
+    sure = lean.certainty >= 0.2 and lean.upright < 0.05
+    if scene is None:
+        return sure
+    if scene.level < 0.3:
+        # Most long edges here are a sofa's or a table's, in perspective.
+        return sure and lean.certainty >= 0.9 and lean.horizon >= 1.4
+    # The far edge of a field is uneven, so it is found less surely and may slope a little.
+    likely = lean.certainty >= 0.1 and lean.upright < 0.2
+    return sure or (scene.horizon >= 0.3 and likely and abs(lean.angle) >= 2.2)
 
 
 def _size(m: Measurements) -> float:
@@ -107,20 +118,28 @@ def _underexposure(m: Measurements) -> float:
     return math.sqrt(shortfall) * min(1, 150 / (m.tones.median + 1)) ** 3
 
 
-def _overexposure(m: Measurements) -> float:
+def _overexposure(m: Measurements, scene: Scene | None) -> float:
     """A high-key picture stays short of white, and one saturated color clips without burning."""
     # The network knows clipping by its shape, which a few hard highlights have too.
     bright = min((m.tones.clipped + m.tones.near_white / 4 + 0.001) / 0.12, 1)
-    odds = m.light.overexposed + 4 * math.log(bright)
+    odds = m.light.overexposed + 4 * math.log(bright) - (3 * scene.glow if scene else 0)
     if has_white_backdrop(m):
         return _by_odds(odds - 4 - OVEREXPOSED)
-    return max(_by_odds(odds - OVEREXPOSED), math.sqrt(blown(m) / 0.25))
+    # Much white around a subject that is not too bright is a backdrop, whatever its shape.
+    burnt = math.sqrt(blown(m) / 0.25) * min(_by_odds(odds), 1)
+    return max(_by_odds(odds - OVEREXPOSED), burnt)
 
 
-def _cast(m: Measurements) -> float:
-    tint = m.color.average
-    sepia = is_monochrome(m) and tint.warm > 2 * abs(tint.green)
-    return 0 if sepia else _by_odds(m.light.cast - CAST)
+def _cast(m: Measurements, scene: Scene | None) -> float:
+    if is_monochrome(m) and m.color.average.warm > 2 * abs(m.color.average.green):
+        return 0  # Sepia.
+    if scene is None:
+        return _by_odds(m.light.cast - CAST_UNSEEN)
+    tint = m.light.tint
+    # The evening's light can be orange, pink or blue, but not green.
+    of_the_light = scene.glow if tint.green < abs(tint.warm) / 2 else 0
+    of_the_subject = scene.warm * max(math.cos(math.atan2(tint.green / 0.6, tint.warm)), 0)
+    return _by_odds(m.light.cast - 8 * of_the_light - 6 * of_the_subject - CAST)
 
 
 def _by_odds(beyond_limit: float) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from venus.jurors.builtin import likeness, scoring
+from venus.jurors.builtin.scene import scene_of
 from venus.text import Phrase
 
 if TYPE_CHECKING:
@@ -41,5 +42,5 @@ def signs(picture: "Picture", total: float) -> Iterator[tuple[Phrase, float]]:
     )
     yield (
         Phrase("Signs of a fault lower the score, and only a person can tell if they were meant."),
-        min(scoring.damage(picture.measurements), 1.5),
+        min(scoring.damage(picture.measurements, scene_of(embedding)), 1.5),
     )

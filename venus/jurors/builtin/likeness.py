@@ -3,16 +3,19 @@
 The prompts are in `prompts.toml`. `training/judge.py` makes `examples.npz`.
 """
 
+import math
 import tomllib
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from venus.genres import GENRES
+from venus.jurors.builtin.embed_prompts import strings_in
 
 Embedding = NDArray[np.float32]
 
@@ -46,8 +49,7 @@ def directions() -> dict[str, Embedding]:
 
 def familiarity(embedding: Embedding) -> float:
     """The greatest likeness to any genre's prompt. It is low for what no genre describes."""
-    subtypes = (prompts for genre in _prompts()["genres"].values() for prompts in genre.values())
-    return max(float(embedding @ _vectors()[prompt]) for prompts in subtypes for prompt in prompts)
+    return max(_likeness(embedding, "genres").values())
 
 
 def leaning(embedding: Embedding, genre: str, dimension: str) -> float:
@@ -57,22 +59,47 @@ def leaning(embedding: Embedding, genre: str, dimension: str) -> float:
 
 
 def genre_odds(embedding: Embedding, sharpness: float = _SHARPNESS) -> dict[str, float]:
-    likeness = np.array([max(_subtypes(embedding, genre).values()) for genre in GENRES])
+    likeness = np.array([max(each.values()) for each in _subtypes(embedding).values()])
     odds = np.exp(sharpness * (likeness - likeness.max()))
     return dict(zip(GENRES, (odds / odds.sum()).tolist(), strict=True))
 
 
 def subtype(embeddings: Sequence[Embedding], genre: str) -> str:
-    likeness = _subtypes(np.mean(embeddings, axis=0), genre)
+    likeness = _subtypes(np.mean(embeddings, axis=0))[genre]
     return max(likeness, key=likeness.__getitem__)
 
 
-def _subtypes(embedding: Embedding, genre: str) -> dict[str, float]:
-    """A subtype covers unlike subjects, so its two nearest prompts speak for it."""
+def scene_odds(embedding: Embedding) -> dict[str, float]:
+    """For each group of prompts under `scenes`. Only their ratios mean anything."""
+    likeness = _likeness(embedding, "scenes")
     return {
-        key: float(np.sort([embedding @ _vectors()[prompt] for prompt in prompts])[-2:].mean())
-        for key, prompts in _prompts()["genres"][genre].items()
+        key: sum(math.exp(_SHARPNESS * likeness[prompt]) for prompt in prompts)
+        for key, prompts in _prompts()["scenes"].items()
     }
+
+
+def _subtypes(embedding: Embedding) -> dict[str, dict[str, float]]:
+    """By genre. A subtype covers unlike subjects, so its two nearest prompts speak for it."""
+    likeness = _likeness(embedding, "genres")
+    return {
+        genre: {
+            key: fmean(sorted(likeness[prompt] for prompt in prompts)[-2:])
+            for key, prompts in _prompts()["genres"][genre].items()
+        }
+        for genre in GENRES
+    }
+
+
+def _likeness(embedding: Embedding, table: str) -> dict[str, float]:
+    """To each prompt of one table."""
+    prompts, matrix = _stacked(table)
+    return dict(zip(prompts, (matrix @ embedding).tolist(), strict=True))
+
+
+@cache
+def _stacked(table: str) -> tuple[list[str], Embedding]:
+    prompts = list(strings_in(_prompts()[table]))
+    return prompts, np.array([_vectors()[prompt] for prompt in prompts])
 
 
 def _mean_difference(pairs: list[list[str]]) -> Embedding:

@@ -1,16 +1,21 @@
-"""What the measurements show to be working. Nothing here knows what the photo is of."""
+"""What the measurements show to be working."""
 
 import math
 from collections.abc import Iterator
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from venus.imaging.measurements import GRID, Measurements
 from venus.jurors.builtin import diagnosis
 from venus.jurors.builtin.complaints import TINY
 from venus.jurors.builtin.grid import heaviest, patch_around_peak, place, tiles_in
 from venus.jurors.builtin.remark import Remark
+from venus.jurors.builtin.scene import scene_of
 from venus.statements import Fault
 from venus.text import Phrase
+
+if TYPE_CHECKING:
+    from venus.imaging import Picture
 
 _HUES = [
     (10, Phrase("red")),
@@ -26,10 +31,11 @@ _HUES = [
 ]
 
 
-def praise(m: Measurements) -> list[Remark]:
+def praise(picture: "Picture") -> list[Remark]:
+    m = picture.measurements
     if diagnosis.is_blank(m) or max(m.width, m.height) < TINY / 4:
         return []
-    severities = diagnosis.severities(m)
+    severities = diagnosis.severities(m, scene_of(picture.embedding))
     return [
         *_composition(m),
         *_light(m, severities),

@@ -26,7 +26,7 @@ def strengths(case: Case, outcome: Outcome) -> Prose:
     sentences = [
         _about(case, index, remark.text)
         for index, picture in enumerate(case.pictures)
-        for remark in praise(picture.measurements)[: 1 if case.group else None]
+        for remark in praise(picture)[: 1 if case.group else None]
         if not case.group or index not in faulted
     ]
     if _impression(case) > 0.7:
@@ -35,7 +35,7 @@ def strengths(case: Case, outcome: Outcome) -> Prose:
 
 
 def weaknesses(case: Case, outcome: Outcome) -> Prose:
-    own = [complaints(picture.measurements) for picture in case.pictures]
+    own = [complaints(picture) for picture in case.pictures]
 
     def is_against(finding: Finding) -> bool:
         return _is_fault(finding) or any(finding.text == c.text for c in own[finding.photo])
@@ -71,7 +71,7 @@ def advise(case: Case, outcome: Outcome) -> Advice:
     found = [
         (complaint, index)
         for index, picture in enumerate(case.pictures)
-        for complaint in complaints(picture.measurements)
+        for complaint in complaints(picture)
         if (index, complaint.kind or complaint.text) in upheld
     ]
     found.sort(key=lambda pair: (not pair[0].certain, -pair[0].cost))
@@ -102,7 +102,7 @@ def note_photos(case: Case, outcome: Outcome) -> PhotoNotes:
 
 
 def _comment(picture: "Picture") -> Phrase:
-    remarks = [*praise(picture.measurements)[:1], *complaints(picture.measurements)[:2]]
+    remarks = [*praise(picture)[:1], *complaints(picture)[:2]]
     return joined(*(r.text for r in remarks)) or Phrase("Measurement finds no technical fault.")
 
 

@@ -11,6 +11,7 @@ from venus.jurors.builtin.complaints import TINY
 from venus.jurors.builtin.dimensions import DIMENSIONS
 from venus.jurors.builtin.grid import MIDDLE, tiles_in
 from venus.jurors.builtin.remark import Aspect
+from venus.jurors.builtin.scene import Scene, scene_of
 from venus.statements import Fault
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ _GENTLY = 60
 def first_impression(picture: "Picture", genre: str) -> dict[str, float]:
     """The Proposer's scores. Damage dulls every dimension; the Critic then says where it lies."""
     m = picture.measurements
-    merits, harm = _merits(m), damage(m)
+    merits, harm = _merits(m), damage(m, scene_of(picture.embedding))
     return {
         key: _on_scale(seen + 0.4 * merits.get(DIMENSIONS[key].aspect, 0) - harm, _usable(m))
         for key, seen in _seen(picture, genre).items()
@@ -55,7 +56,8 @@ def technical(picture: "Picture") -> float:
     else:
         # Skin is smooth and a portrait's background soft, which `clarity` holds against it.
         portrait = likeness.genre_odds(picture.embedding, _GENTLY)["portrait"]
-        measured = 0.7 * clarity(m) + 0.5 * portrait - 0.4 * damage(m) - 0.5 * gloom
+        harm = damage(m, scene_of(picture.embedding))
+        measured = 0.7 * clarity(m) + 0.5 * portrait - 0.4 * harm - 0.5 * gloom
         standing = measured + finish(picture.embedding)
     return _on_scale(standing + 0.7, _usable(m))
 
@@ -102,11 +104,11 @@ def clarity(m: Measurements) -> float:
     return bite - math.log(spread / diagnosis.blur_limit(m) + 0.3)
 
 
-def damage(m: Measurements) -> float:
+def damage(m: Measurements, scene: Scene | None = None) -> float:
     """Grows smoothly as a fault comes into sight, and takes a step where it is named."""
     return sum(
         _GRAVITY[kind] * (0.6 * severity**3 if severity < 1 else 1.0 + math.log(severity))
-        for kind, severity in diagnosis.severities(m).items()
+        for kind, severity in diagnosis.severities(m, scene).items()
     )
 
 
