@@ -4,18 +4,16 @@ python -m benchmarks.fixes
 """
 
 import asyncio
-from collections import Counter
 
 import numpy as np
 from PIL import Image
 
-from benchmarks.judge import QUALITY
-from benchmarks.spoiled import SPOILS, WITH_A_HORIZON
+from benchmarks.findings import Finding, conclude
+from benchmarks.spoiled import AS_IF_LEVEL, Copy, Tally, copies, originals
 from tests.judge.spoiling import picture_of
 from venus import Engine
 from venus.edit import Edit
 from venus.imaging.editing import apply_edit
-from venus.jurors.builtin import is_monochrome
 from venus.statements import Fault
 
 MENDED_BY: dict[Fault, tuple[str, ...]] = {
@@ -26,42 +24,30 @@ MENDED_BY: dict[Fault, tuple[str, ...]] = {
 }
 
 
-def is_closer(name: str, edit: Edit, copy: Image.Image, original: Image.Image) -> bool:
+def is_closer(edit: Edit, copy: Copy, original: Image.Image) -> bool:
     """By mean difference in levels or, for a tilt, by the angle that is left."""
-    if edit.rotate:
-        spoiled_by = float(name.removeprefix("tilt ").removesuffix("°"))
-        return abs(spoiled_by - edit.rotate) < abs(spoiled_by)
+    if copy.kind == "tilt":
+        return abs(copy.degrees - edit.rotate) < abs(copy.degrees)
     mended, spoiled, truth = (
-        np.asarray(i, float) for i in (apply_edit(copy, edit), copy, original)
+        np.asarray(i, float) for i in (apply_edit(copy.image, edit), copy.image, original)
     )
     return bool(np.abs(mended - truth).mean() < np.abs(spoiled - truth).mean())
 
 
-async def main() -> None:
-    engine = Engine()
-    spoils = {name: spoil for name, spoil in SPOILS.items() if spoil[0] in MENDED_BY}
-    counts: dict[str, Counter[str]] = {name: Counter() for name in spoils}
-    for path in sorted((QUALITY / "sample" / "images").iterdir()):
-        original = Image.open(path).convert("RGB")
+async def findings() -> list[Finding]:
+    engine, tally = Engine(), Tally()
+    for photo, original in originals():
         original.thumbnail((1024, 1024))
-        monochrome = is_monochrome(picture_of(original).measurements)
-        for name, (kind, spoil) in spoils.items():
-            if (kind == "tilt" and path.stem not in WITH_A_HORIZON) or (
-                kind == "cast" and monochrome
-            ):
-                continue
-            copy = spoil(original)
-            picture = picture_of(copy)
+        for copy in copies(photo, original, MENDED_BY):
+            picture, sliders = picture_of(copy.image), MENDED_BY[copy.kind]
             fixes = await engine.try_fixes(picture, await engine.review(picture))
-            edits = [
-                f.edit for f in fixes if f.edit and any(getattr(f.edit, a) for a in MENDED_BY[kind])
-            ]
-            closer = bool(edits) and is_closer(name, edits[0], copy, original)
-            counts[name].update(copies=1, offered=bool(edits), closer=closer)
-    print(f"{'':12} copies  offered  closer")
-    for name, count in counts.items():
-        print(f"{name:12} {count['copies']:6} {count['offered']:8} {count['closer']:7}")
+            edits = [f.edit for f in fixes if f.edit and any(getattr(f.edit, s) for s in sliders)]
+            closer = bool(edits) and is_closer(edits[0], copy, original)
+            if not closer:
+                print(f"{photo}, {copy.name}: {'no closer' if edits else 'no edit offered'}")
+            tally.add(closer, copy.group)
+    return [*(tally.row(kind, 0.8) for kind in MENDED_BY), tally.row(AS_IF_LEVEL)]
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    conclude("Copies that the offered edit brings closer", asyncio.run(findings()))

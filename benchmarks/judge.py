@@ -1,6 +1,6 @@
-"""The built-in judge against people: agreement, fairness, genre, speed and memory.
+"""The built-in judge against people: agreement, fairness, genre, faults, speed and memory.
 
-python -m benchmarks.judge [agreement|fairness|genre|speed]
+python -m benchmarks.judge [agreement|fairness|genre|faults|speed]
 """
 
 import asyncio
@@ -14,6 +14,7 @@ import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,7 @@ from venus.engine import Engine
 from venus.genres import GENRES, genre_named
 from venus.imaging import Picture, prepare
 from venus.learning.agreement import spearman
+from venus.statements import Fault
 from venus.verdict import Verdict
 
 QUALITY = ROOT.parent / "shared" / "quality"
@@ -104,6 +106,15 @@ def genre() -> None:
         print(f"  {row['file']}: {verdict.genre} ({shown}), labelled {row['genre']}")
 
 
+def faults() -> None:
+    """Published photos, of which few have a fault."""
+    results = reviewed("oasis")
+    kinds = {row["file"]: {f.kind for f in verdict.findings} for row, verdict in results}
+    for kind in get_args(Fault):
+        files = [file for file, found in kinds.items() if kind in found]
+        print(f"{kind}: {len(files)} of {len(results)}", *files, sep="\n  ")
+
+
 def speed() -> None:
     """In a process of its own, so that the start is cold and the memory is the review's alone."""
     with tempfile.TemporaryDirectory() as folder:
@@ -136,6 +147,6 @@ def time_reviews(photo: str) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"agreement": agreement, "fairness": fairness, "genre": genre, "speed": speed}
+    parts = {part.__name__: part for part in (agreement, fairness, genre, faults, speed)}
     for part in sys.argv[1:] or parts:
         parts[part]()
