@@ -39,7 +39,10 @@ def of_lean(entry: Entry, rng: Generator) -> list[Example]:
         photo.thumbnail((side, side))
     shown = 1 if "horizon" in entry.labels else 0.5 if "upright" in entry.labels else 0
     turned = (_leaning(photo, rng) for _ in range(50 if shown == 1 else 14))
-    return [(profiles, [degrees, shown]) for profiles, [degrees] in turned]
+    made = [(profiles, [degrees, shown]) for profiles, [degrees] in turned]
+    # Few of the photos have a horizon, and most of those are crisp.
+    drawn = (_leaning(_as_open_land(photo, rng), rng) for _ in range(3))
+    return made + [(profiles, [degrees, 1]) for profiles, [degrees] in drawn]
 
 
 def _lit(photo: Image.Image, rng: Generator, *, dusk: bool) -> Example | None:
@@ -84,6 +87,38 @@ def _leaning(photo: Image.Image, rng: Generator) -> Example:
     else:
         image = tilted(image, degrees)
     return lean.profiles(_finished(image, rng)), [degrees]
+
+
+def _as_open_land(photo: Image.Image, rng: Generator) -> Image.Image:
+    """Bands of the photo's own colors and textures for sky, far trees and ground."""
+    width, height = size = (560, 400) if rng.random() < 0.75 else (400, 520)
+    rows = np.arange(height)[:, None] - rng.uniform(0.25, 0.75) * height
+
+    def band(evenness: float) -> Image.Image:
+        part = _framed(photo.rotate(rng.uniform(20, 70), fillcolor="gray"), rng, 200, least=0.3)
+        part = ImageOps.crop(part, min(part.size) // 4).resize(size, Image.Resampling.BILINEAR)
+        color = photo.getpixel(tuple(rng.integers(photo.size).tolist()))
+        return Image.blend(part, Image.new("RGB", size, color), evenness)
+
+    def below(rise: np.ndarray) -> Image.Image:
+        return Image.fromarray(rows > -rise).convert("L")
+
+    def uneven(most: float) -> np.ndarray:
+        waves = [rng.normal(0, count**-0.6, count) for count in (7, 15, 40, 120)]
+        at = np.linspace(0, 1, width)
+        rise = sum(np.interp(at, np.linspace(0, 1, len(wave)), wave) for wave in waves)
+        return rng.uniform(0, most) * (rise - np.polyval(np.polyfit(at, rise, 1), at))
+
+    image = band(rng.uniform(0.5, 1))
+    if rng.random() < 0.6:
+        image.paste(band(rng.uniform(0.3, 0.9)), mask=below(rng.uniform(0, 25) + uneven(50)))
+    image.paste(band(rng.uniform(0.2, 0.9)), mask=below(uneven(14)))
+    image = image.filter(ImageFilter.GaussianBlur(rng.exponential(2)))
+    subjects = Image.new("L", size)
+    for _ in range(rng.integers(4)):
+        corners = (rng.uniform(0.1, 0.9, 2) + rng.normal(0, [0.06, 0.2], (9, 2))) * size
+        ImageDraw.Draw(subjects).polygon(corners.ravel().tolist(), fill=255)
+    return Image.composite(photo.resize(size).rotate(rng.uniform(110, 160)), image, subjects)
 
 
 def _behind_a_subject(image: Image.Image, rng: Generator) -> Image.Image:

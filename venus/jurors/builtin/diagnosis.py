@@ -8,15 +8,17 @@ import math
 from statistics import fmean
 
 from venus.imaging.editing import GAMMA
-from venus.imaging.measurements import GRID, Lean, Measurements
+from venus.imaging.measurements import GRID, Measurements
 from venus.jurors.builtin.grid import MIDDLE, tiles_in
 from venus.jurors.builtin.scene import Scene
 from venus.statements import Fault
 
 NO_EDGE = 8.0
 """The blur, in pixels, that stands for a photo in which no edge could be found."""
-OVEREXPOSED, CAST, CAST_UNSEEN = 1.5, 1.5, 2.4
+OVEREXPOSED, CAST = 1.5, 1.5
 """The odds from which each is named. `python -m training.held_out` shows what they let through."""
+CAST_UNSEEN = 2.4
+"""The same with no scene, when any color might be the light's or the subject's own."""
 SLIGHT, STEEP = 1.8, 11
 """In degrees. Less is hardly seen, and more is a diagonal or a choice."""
 
@@ -29,7 +31,7 @@ def severities(m: Measurements, scene: Scene | None = None) -> dict[Fault, float
         "overexposed": _overexposure(m, scene),
         "noise": noise(m) / noise_limit(m),
         "cast": 0 if blank else _cast(m, scene),
-        "tilt": math.sqrt(abs(m.lean.angle) / SLIGHT) if is_tilted(m.lean, scene) else 0,
+        "tilt": math.sqrt(abs(m.lean.angle) / SLIGHT) if _is_tilted(m, scene) else 0,
     }
 
 
@@ -91,21 +93,6 @@ def stops_short(m: Measurements) -> float:
     return GAMMA * math.log2(245 / max(m.tones.peak, m.tones.white, 1))
 
 
-def is_tilted(lean: Lean, scene: Scene | None) -> bool:
-    """A thing can lean in a level picture, so an edge must cross the frame at that angle too."""
-    if lean.horizon < 0.75 or not SLIGHT <= abs(lean.angle) <= STEEP:
-        return False
-    sure = lean.certainty >= 0.2 and lean.upright < 0.05
-    if scene is None:
-        return sure
-    if scene.level < 0.3:
-        # Most long edges here are a sofa's or a table's, in perspective.
-        return sure and lean.certainty >= 0.9 and lean.horizon >= 1.4
-    # The far edge of a field is uneven, so it is found less surely and may slope a little.
-    likely = lean.certainty >= 0.1 and lean.upright < 0.2
-    return sure or (scene.horizon >= 0.3 and likely and abs(lean.angle) >= 2.2)
-
-
 def _size(m: Measurements) -> float:
     """The long edge in units of 1,024 px. A panorama counts as one of its frames."""
     return min(max(m.width, m.height), 2 * min(m.width, m.height)) / 1024
@@ -140,6 +127,25 @@ def _cast(m: Measurements, scene: Scene | None) -> float:
     of_the_light = scene.glow if tint.green < abs(tint.warm) / 2 else 0
     of_the_subject = scene.warm * max(math.cos(math.atan2(tint.green / 0.6, tint.warm)), 0)
     return _by_odds(m.light.cast - 8 * of_the_light - 6 * of_the_subject - CAST)
+
+
+def _is_tilted(m: Measurements, scene: Scene | None) -> bool:
+    """A thing can lean in a level picture, so an edge must cross the frame at that angle too."""
+    lean = m.lean
+    if lean.horizon < 0.75 or not SLIGHT <= abs(lean.angle) <= STEEP:
+        return False
+    # A shore can run boldly aslant under a level horizon.
+    if any(abs(line.angle) <= 1 and line.length >= 0.5 for line in m.lines.level):
+        return False
+    sure = lean.certainty >= 0.2 and lean.upright < 0.05
+    if scene is None:
+        return sure
+    if scene.level < 0.25:
+        # Most long edges here are a sofa's or a table's, in perspective.
+        return sure and lean.certainty >= 0.9 and lean.horizon >= 1.4
+    # The far edge of a field is uneven, so it is found less surely and may slope a little.
+    likely = lean.certainty >= 0.12 - 0.1 * scene.horizon and lean.upright < 0.25
+    return sure or (scene.horizon >= 0.25 and likely and abs(lean.angle) >= 2.2)
 
 
 def _by_odds(beyond_limit: float) -> float:
