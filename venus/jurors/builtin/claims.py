@@ -69,7 +69,7 @@ def check_claim(
             local = not whole and m.color.colorfulness > 15 and m.color.neutral < 0.12
             return _unless(m.light.cast > UNLIKELY["cast"] or local)
         case "tilt":
-            return _unless(abs(m.lean.angle) > 1.5 or m.lean.upright < 0.15)
+            return _unless(abs(m.lean.angle) > 1.5 or m.lean.upright < 0.35)
 
 
 def _unless(possible: bool) -> Check:
