@@ -9,14 +9,14 @@ from functools import partial
 from statistics import fmean
 from typing import NamedTuple, get_args
 
-from PIL import Image
+from PIL import Image, ImageStat
 
 from benchmarks.findings import Finding, conclude
 from benchmarks.judge import QUALITY, review
 from tests.judge.spoiling import blurred, exposed, noisy, picture_of, tilted, tinted
 from venus.engine import Engine
 from venus.imaging import Picture
-from venus.jurors.builtin import check_claim, is_monochrome
+from venus.jurors.builtin import check_claim
 from venus.region import Region
 from venus.statements import Fault
 
@@ -77,10 +77,10 @@ def originals() -> Iterator[tuple[str, Image.Image]]:
 
 
 def copies(photo: str, image: Image.Image, kinds: Container[Fault]) -> Iterator[Copy]:
-    # A tint on a black-and-white photo is a toning, which is no fault.
-    monochrome = is_monochrome(picture_of(image).measurements)
+    # Black and white that is warmed is sepia, which is no fault.
+    gray = ImageStat.Stat(image.convert("HSV")).mean[1] < 10
     for name, (kind, spoil) in SPOILS.items():
-        if kind in kinds and not (kind == "cast" and monochrome):
+        if kind in kinds and not (name == "warm cast" and gray):
             yield Copy(kind, name, kind, spoil(image))
     if photo in HORIZONS:
         for slope in TILTS:

@@ -13,7 +13,7 @@ from evaluations.library.models import Card
 from evaluations.library.selectors import cards_of
 from evaluations.models import Review, VerdictVersion
 from evaluations.services import review_start
-from uploads.models import Photo
+from uploads.models import Photo, embedding_vector
 from venus.errors import Refused
 from venus.imaging.measurements import Measurements
 from venus.jurors.builtin import check_claim
@@ -111,8 +111,7 @@ def measured_faults(card: Card) -> dict[Fault, list[Finding]]:
 
 def compare(earlier: Card, later: Card) -> Comparison:
     """By the pixels: a jury that does not repeat a finding has not shown that it is gone."""
-    photos = [card.photo for card in (earlier, later) if card.photo]
-    old, new = (Measurements.model_validate(photo.measurements) for photo in photos)
+    old, new = (card.photo for card in (earlier, later) if card.photo)
     had = measured_faults(earlier)
     changes = [
         Change(fault_label(kind), found[0], _outcome(new, kind, found))
@@ -129,10 +128,12 @@ def compare(earlier: Card, later: Card) -> Comparison:
     return Comparison(changes, [(key, before[key], after[key]) for key in keys])
 
 
-def _outcome(measurements: Measurements, kind: Fault, findings: list[Finding]) -> Outcome:
+def _outcome(photo: Photo, kind: Fault, findings: list[Finding]) -> Outcome:
     """The framing may have moved, so the whole frame is checked as well as where it was."""
     regions = [Region(), *(finding.region for finding in findings)]
-    checks = {check_claim(measurements, kind, region) for region in regions}
+    measurements = Measurements.model_validate(photo.measurements)
+    embedding = embedding_vector(photo.embedding)
+    checks = {check_claim(measurements, kind, region, embedding) for region in regions}
     if "confirmed" in checks:
         return "remains"
     return "mended" if checks == {"contradicted"} else "unsure"

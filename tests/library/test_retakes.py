@@ -7,11 +7,14 @@ from PIL import Image
 from evaluations import services
 from evaluations.library.models import Card
 from evaluations.models import Review
-from tests.judge.spoiling import blurred, exposed, noisy, saved
+from tests.judge.conftest import seeing
+from tests.judge.spoiling import blurred, exposed, noisy, saved, tilted
 from tests.library.conftest import conclude, embedding, verdict_of
 from tests.needs import shared
 from uploads.services import photo_from_bytes
 from venus.statements import Finding
+
+__all__ = ["seeing"]
 
 
 @pytest.fixture
@@ -46,6 +49,12 @@ def test_the_report_says_what_was_mended(retake, good):
 
     assert outcomes(page) == {"Soft focus": "mended"}
     assert 'class="shifts"' in page
+
+
+def test_a_fault_that_only_the_scene_shows_remains(retake, good, seeing, settings):
+    settings.VENUS_ENGINE = seeing
+
+    assert outcomes(retake(tilted(good, -7), tilted(good, -7.2))) == {"Tilt": "remains"}
 
 
 def test_what_remains_and_what_is_new_are_told_apart(retake, good):
