@@ -54,7 +54,7 @@ def test_the_report_says_what_was_mended(retake, good):
 def test_a_fault_that_only_the_scene_shows_remains(retake, good, seeing, settings):
     settings.VENUS_ENGINE = seeing
 
-    assert outcomes(retake(tilted(good, -7), tilted(good, -7.2))) == {"Tilt": "remains"}
+    assert outcomes(retake(tilted(good, -7), tilted(good, -7.2))) == {"A tilt": "remains"}
 
 
 def test_what_remains_and_what_is_new_are_told_apart(retake, good):
