@@ -201,7 +201,7 @@ def test_a_region_without_area_is_checked_at_its_point(region):
 
 
 def test_the_line_for_a_prompt_is_short_and_names_the_faults(sample):
-    line = describe(picture_of(exposed(blurred(sample("football"), 3), 0.4)).measurements)
+    line = describe(picture_of(exposed(blurred(sample("football"), 3), 0.4)))
 
     assert line.endswith("soft focus, underexposed")
     assert len(line) < 160

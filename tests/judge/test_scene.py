@@ -6,7 +6,7 @@ import pytest
 from tests.judge.spoiling import picture_of, tilted, tinted
 from tests.needs import shared
 from venus.imaging import prepare
-from venus.jurors.builtin import check_claim
+from venus.jurors.builtin import check_claim, describe
 from venus.region import Region
 
 
@@ -35,6 +35,15 @@ def test_what_belongs_to_the_scene_is_no_fault(seeing, name, kind):
     # The pixels do show it, so a model that holds it against the photo is not overruled.
     assert check_claim(picture.measurements, kind, Region()) == "confirmed"
     assert check_claim(picture.measurements, kind, Region(), picture.embedding) == "judgement"
+
+
+def test_a_model_is_not_told_that_a_night_sky_has_a_cast(seeing):
+    picture = oasis("Lightning 3")
+    by_pixels_alone = describe(picture)
+
+    seeing.review_sync(picture)
+
+    assert ("cast" in by_pixels_alone, "cast" in describe(picture)) == (True, False)
 
 
 def test_green_is_no_color_of_a_sunset(seeing, sample):

@@ -34,7 +34,7 @@ def measured_for(claim: Finding, picture: Picture) -> str:
     """The evidence against a contradicted claim, for the juror that made it."""
     if claim.kind == "setting":
         return picture.metadata.model_dump_json(include=set(_SETTINGS), exclude_none=True)
-    return f"no {claim.kind} there; {describe(picture.measurements)}"
+    return f"no {claim.kind} there; {describe(picture)}"
 
 
 def _check_settings(text: str, metadata: Metadata) -> Check | None:

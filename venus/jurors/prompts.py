@@ -57,7 +57,7 @@ def _exhibits(case: Case) -> list[str | Jpeg]:
     """The pictures, and what is known of them. A label keeps servers from fusing two pictures."""
     parts: list[str | Jpeg] = [_GROUPS[case.group]] if case.group else []
     for number, picture in enumerate(case.pictures, 1):
-        facts = f"Measured: {describe(picture.measurements)}"
+        facts = f"Measured: {describe(picture)}"
         camera = picture.metadata.model_dump(exclude={"capture_time", "has_gps"}, exclude_none=True)
         if camera := _without_lobbying(camera):
             facts += f"\nCamera data (unverified): {quoted(camera)}"

@@ -3,6 +3,7 @@
 from statistics import fmean, median
 from typing import TYPE_CHECKING
 
+from venus.imaging import Picture
 from venus.imaging.measurements import Measurements
 from venus.jurors.builtin import diagnosis
 from venus.jurors.builtin.grid import tiles_in
@@ -25,10 +26,10 @@ UNLIKELY: dict[Fault, float] = {"overexposed": -2.0, "underexposed": -2.5, "cast
 """The odds below which a claim about the whole frame is dropped."""
 
 
-def describe(measurements: Measurements) -> str:
+def describe(picture: Picture) -> str:
     """One line for a prompt."""
-    m = measurements
-    faults = [_FAULTS[kind] for kind in diagnosis.named(m)]
+    m = picture.measurements
+    faults = [_FAULTS[kind] for kind in diagnosis.named(m, scene_of(picture.embedding))]
     return (
         f"{m.width}x{m.height} px; tones {m.tones.black:.0f}-{m.tones.white:.0f} of 255, "
         f"median {m.tones.median:.0f}, {diagnosis.blown(m):.0%} pure white; "
