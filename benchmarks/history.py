@@ -16,7 +16,7 @@ from benchmarks.pages import measure, on_empty_site, real_review
 
 SIZES = (10_000, 100_000)
 FILTERS = [
-    *("", "page=9999", "q=img_123", "q=harbor+fog", "q=nothing", "genre=portrait", "state=failed"),
+    *("", "page=9999", "q=img_125", "q=harbor+fog", "q=nothing", "genre=portrait", "state=failed"),
     *("least=7", "least=5&most=6", "camera=Camera+3", "lens=Lens+7", "burst=10&sort=best"),
     "since=2024-01-01&until=2024-01-31",
     "q=fog&genre=portrait&least=5&camera=Camera+3&sort=best",
