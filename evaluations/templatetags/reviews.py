@@ -15,7 +15,7 @@ register.filter("target_label", labels.target_label)
 
 @register.filter
 def tenths(score: float | None) -> str:
-    """Both languages write a point, and `floatformat` takes twenty times as long to find that."""
+    """A quicker `floatformat:1`, for what is in tenths already: it rounds a mean differently."""
     return f"{score:.1f}" if isinstance(score, int | float) else ""
 
 
