@@ -47,5 +47,5 @@ def embeddings_keep(photos: Sequence[Photo], pictures: Sequence[Picture]) -> Non
     """For photos that were uploaded before the image model was ready."""
     for photo, picture in zip(photos, pictures, strict=True):
         if photo.embedding is None and picture.embedding is not None:
-            photo.embedding = embedding_bytes(picture.embedding)
-            Photo.objects.filter(pk=photo.pk).update(embedding=photo.embedding)
+            embedding = embedding_bytes(picture.embedding)
+            Photo.objects.filter(pk=photo.pk).update(embedding=embedding)

@@ -122,7 +122,6 @@ class Relay:
         self._sent = Progress()
         self._unsent = Progress()
         self._heard = asyncio.Event()
-        self._sending = asyncio.Lock()
         self._work: asyncio.Task[None] | None = None
         self._halted = False
 
@@ -157,17 +156,16 @@ class Relay:
             self._heard.set()
 
     async def flush(self) -> None:
-        async with self._sending:
-            events, self._unsent = self._unsent.events(), Progress()
-            if not events:
-                return
-            for event in events:
-                self._sent.add(event)
-            self._number += 1
-            message = self._batch(events, whole=self._number == 1)
-            # A review is not lost because nobody could be told how it is going.
-            with suppress(Exception):
-                await self._layer.group_send(_watchers(self._review_id), message)
+        events, self._unsent = self._unsent.events(), Progress()
+        if not events:
+            return
+        for event in events:
+            self._sent.add(event)
+        self._number += 1
+        message = self._batch(events, whole=self._number == 1)
+        # A review is not lost because nobody could be told how it is going.
+        with suppress(Exception):
+            await self._layer.group_send(_watchers(self._review_id), message)
 
     async def _pump(self) -> None:
         with _batches.shared():

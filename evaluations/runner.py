@@ -63,7 +63,6 @@ async def review_run(review_id: UUID, run: int) -> None:
 def _learn(review_id: UUID) -> None:
     locked = Review.objects.select_for_update(of=["self"]).select_related("version")
     for review in locked.filter(pk=review_id, version__isnull=False):
-        review.photos = measured_photos(review_id)
         review_learn(review=review)
 
 
@@ -160,8 +159,7 @@ class Run:
             await asyncio.gather(*self._moves)
 
         def conclude(current: Review) -> None:
-            current.photos = review.photos
-            embeddings_keep(current.photos, case.pictures)
+            embeddings_keep(review.photos, case.pictures)
             verdict_route(review=current, verdict=verdict)
 
         await self.write(conclude)

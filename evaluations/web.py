@@ -23,8 +23,12 @@ def user_of(request: HttpRequest) -> Any:
 
 
 def own_review(request: HttpRequest, review_id: UUID, *, entries: bool = True) -> Review:
+    return owned_or_404(user_of(request).pk, review_id, entries=entries)
+
+
+def owned_or_404(user_id: int, review_id: UUID, *, entries: bool) -> Review:
     """Without `entries`, a contest's entry is not found: it is in the hands of its contest."""
-    review = review_owned_by(user_of(request).pk, review_id)
+    review = review_owned_by(user_id, review_id)
     if review is None or (review.batch and not entries):
         raise Http404
     return review

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from channels.db import database_sync_to_async
 from django.db.models import Q
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from ninja import Header, Query, Router
 from pydantic import TypeAdapter
 
@@ -26,8 +26,9 @@ from evaluations.api.wire import (
     validated,
 )
 from evaluations.models import Review
-from evaluations.selectors import review_history, review_owned_by
+from evaluations.selectors import review_history
 from evaluations.services import review_cancel
+from evaluations.web import owned_or_404
 from venus.text import Phrase
 
 router = Router(tags=["Reviews"])
@@ -125,11 +126,7 @@ async def events(
 
 
 def _own(request: Request, review_id: UUID) -> Review:
-    """A contest's entries belong to the contest."""
-    review = review_owned_by(request.auth.pk, review_id)
-    if review is None or review.batch:
-        raise Http404
-    return review
+    return owned_or_404(request.auth.pk, review_id, entries=False)
 
 
 def _submission(request: Request) -> Submission:

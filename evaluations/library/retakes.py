@@ -79,7 +79,7 @@ def retake_unlink(*, card: Card) -> None:
 
 def suggestion_for(card: Card) -> Card | None:
     """The same scene, whose verdict was there to learn from when this review was asked for."""
-    if card.unrelated or not card.photo:
+    if card.unrelated or not (card.photo and card.signature):
         return None
     before = _answered_before(card.owner_id, card.pk, card.review.created_at)
     for pk, likeness in most_alike(card, before, SUSPECTS):

@@ -1,8 +1,7 @@
 """The judge that needs no key: an image embedding proposes, pixel measurements challenge."""
 
 from venus.jurors.builtin.claims import check_claim, describe
-from venus.jurors.builtin.diagnosis import is_monochrome
 from venus.jurors.builtin.dimensions import dimension_for
 from venus.jurors.builtin.judge import BuiltinJudge
 
-__all__ = ["BuiltinJudge", "check_claim", "describe", "dimension_for", "is_monochrome"]
+__all__ = ["BuiltinJudge", "check_claim", "describe", "dimension_for"]
