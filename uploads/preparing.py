@@ -1,19 +1,13 @@
 """From an original to what jurors and pages need."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from asgiref.sync import async_to_sync
 from django.conf import settings
 
-from venus.imaging import Picture, encode_jpeg, open_photo, prepare
-
-THUMB_EDGE = 480
-
-# Few at once, however many arrive: one large photo can take a gigabyte.
-_decoders = ThreadPoolExecutor(min(4, os.cpu_count() or 1), thread_name_prefix="decode")
+from venus.imaging import THUMB_EDGE, Picture, encode_jpeg, open_photo, prepare
+from venus.imaging.threads import decoders
 
 
 @dataclass(frozen=True)
@@ -25,7 +19,7 @@ class Prepared:
 
 def prepared(original: Path) -> Prepared:
     """Raises `UnreadablePhoto`. The caller's thread waits for a decoder."""
-    result = _decoders.submit(_prepare, original).result()
+    result = decoders().submit(_prepare, original).result()
     judge = settings.VENUS_ENGINE.builtin
     if judge.loaded:
         async_to_sync(judge.embed)(result.picture)
@@ -33,7 +27,7 @@ def prepared(original: Path) -> Prepared:
 
 
 def full_size_copy(original: Path) -> bytes:
-    return _decoders.submit(lambda: encode_jpeg(open_photo(original).image(), 92)).result()
+    return decoders().submit(lambda: encode_jpeg(open_photo(original).image(), 92)).result()
 
 
 def _prepare(original: Path) -> Prepared:

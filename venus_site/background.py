@@ -21,6 +21,7 @@ from evaluations.signals import review_ended
 from evaluations.workers import running
 from uploads.services import uploads_sweep
 from venus_site import monitoring
+from venus_site.one_core import huddle_in_rushes
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +40,8 @@ async def run_until_signal(*, work: bool, on_ready: Callable[[], None]) -> None:
             sweeps = (queue_sweep, uploads_sweep, _sessions_sweep)
             chores += [worker.repeat(sweep, SWEEP_SECONDS) for sweep in sweeps]
             chores += [learn_forever(), conduct_forever()]
+        if not settings.VENUS.shared:
+            chores.append(huddle_in_rushes())
         tasks = list(map(asyncio.create_task, chores))
         on_ready()
         await stopping.wait()

@@ -142,7 +142,7 @@ def test_a_picture_is_the_same_whatever_was_asked_before(kind, width):
     assert prepare(used) == picture
     assert picture.sha256 == hashlib.sha256(data).hexdigest()
     assert Image.open(BytesIO(picture.jpeg)).width == MODEL_EDGE
-    assert Image.open(BytesIO(picture.smaller(448))).width == 448
+    assert Image.open(BytesIO(picture.thumb)).width == 480
 
 
 def test_a_picture_reopens_its_photo_without_holding_it(tmp_path):

@@ -69,11 +69,11 @@ def photo_store(*, owner: Any, file: Spooled, name: str) -> Photo:
 
 
 def photo_picture(photo: Photo) -> Picture:
-    """Reads one small file, and decodes nothing."""
+    """Reads two small files, and decodes nothing."""
     # It loads NumPy, which commands that only sign someone in can do without.
     from venus.imaging.measurements import Measurements
 
-    return Picture(
+    picture = Picture(
         sha256=photo.sha256,
         width=photo.width,
         height=photo.height,
@@ -83,6 +83,8 @@ def photo_picture(photo: Photo) -> Picture:
         embedding=embedding_vector(photo.embedding),
         original=lambda: open_photo(storage().read(photo.original_key)),
     )
+    picture.thumb = storage().read(photo.derivative_key("thumb"))
+    return picture
 
 
 def photo_delete(*, photo: Photo) -> None:

@@ -1,6 +1,5 @@
 """Edits are tried before they are offered: applied, measured, and judged again."""
 
-import asyncio
 from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
@@ -13,6 +12,7 @@ from venus.imaging import Picture, encode_jpeg
 from venus.imaging.editing import GAMMA, GREEN, WARMTH, apply_edit
 from venus.imaging.measurements import GRID, Measurements
 from venus.imaging.measuring import color, detail, lean, light, lines, tones
+from venus.imaging.threads import on_pixels
 from venus.jurors.builtin import BuiltinJudge, diagnosis
 from venus.jurors.builtin.debate import total
 from venus.jurors.builtin.scene import scene_of
@@ -38,7 +38,7 @@ async def try_fixes(judge: BuiltinJudge, picture: Picture, verdict: Verdict) -> 
         for edit in edits:
             if not edit.steps:
                 continue
-            edited = await asyncio.to_thread(_edited, picture, edit)
+            edited = await on_pixels(_edited, picture, edit)
             # The image model is most of the cost, so what measures worse is not shown to it.
             if total(edited, verdict.genre) < before:
                 continue

@@ -1,7 +1,7 @@
 """From a file to an upright sRGB picture, its metadata and its measurements."""
 
 from venus.imaging.formats import PHOTO_SUFFIXES
-from venus.imaging.jpeg import DISPLAY_EDGE, MODEL_EDGE, encode_jpeg
+from venus.imaging.jpeg import DISPLAY_EDGE, MODEL_EDGE, THUMB_EDGE, encode_jpeg
 from venus.imaging.limits import MAX_BYTES, MAX_PIXELS
 from venus.imaging.metadata import Metadata
 from venus.imaging.photo import PhotoFile, Source, open_photo
@@ -13,6 +13,7 @@ __all__ = [
     "MAX_PIXELS",
     "MODEL_EDGE",
     "PHOTO_SUFFIXES",
+    "THUMB_EDGE",
     "Metadata",
     "PhotoFile",
     "Picture",

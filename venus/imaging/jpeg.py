@@ -8,6 +8,7 @@ DISPLAY_EDGE = 2048
 """The longest edge, in pixels, of the copy on pages."""
 MODEL_EDGE = 1024
 """The long edge of the copy that jurors see."""
+THUMB_EDGE = 480
 
 
 def encode_jpeg(image: Image.Image, quality: int = 85) -> bytes:

@@ -1,25 +1,23 @@
 import asyncio
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cached_property, partial
 from io import BytesIO
 from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from venus.imaging.jpeg import MODEL_EDGE, encode_jpeg
+from venus.imaging.jpeg import MODEL_EDGE, THUMB_EDGE, encode_jpeg
 from venus.imaging.metadata import Metadata
 from venus.imaging.photo import PhotoFile, Source, open_photo
+from venus.imaging.threads import PIXELS, decoders
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
     from venus.imaging.measurements import Measurements
-
-DECODES_AT_ONCE = 2
 
 
 @dataclass(kw_only=True)
@@ -40,10 +38,11 @@ class Picture:
     original: Callable[[], PhotoFile] | None = field(default=None, repr=False, compare=False)
     """Opens the whole photo again, for crops and edits. It blocks."""
 
-    def smaller(self, long_edge: int) -> bytes:
-        """`jpeg` at a smaller size, for a question that needs no detail."""
+    @cached_property
+    def thumb(self) -> bytes:
+        """For a question that needs no detail, at a fifth of the tokens. Set it if you have one."""
         image = Image.open(BytesIO(self.jpeg))
-        image.thumbnail((long_edge, long_edge), Image.Resampling.BILINEAR, reducing_gap=1)
+        image.thumbnail((THUMB_EDGE, THUMB_EDGE), Image.Resampling.BILINEAR, reducing_gap=1)
         return encode_jpeg(image)
 
 
@@ -54,7 +53,7 @@ def prepare(source: Source | PhotoFile) -> Picture:
 
     photo = source if isinstance(source, PhotoFile) else open_photo(source)
     # A JPEG is decoded twice, small in color and whole in gray. Neither holds the GIL.
-    with ThreadPoolExecutor(1, thread_name_prefix="luma") as beside:
+    with ThreadPoolExecutor(1, thread_name_prefix=PIXELS) as beside:
         luma = beside.submit(photo.luma)
         small = photo.image(MODEL_EDGE)
         sha256 = beside.submit(photo.sha256)
@@ -71,11 +70,4 @@ def prepare(source: Source | PhotoFile) -> Picture:
 
 
 async def prepare_async(source: Source) -> Picture:
-    """`prepare`, for few photos at a time in the whole process: each may take a gigabyte."""
-    return await asyncio.wrap_future(_decoders(os.getpid()).submit(prepare, source))
-
-
-@cache
-def _decoders(pid: int) -> ThreadPoolExecutor:
-    """A forked process has none of its parent's threads."""
-    return ThreadPoolExecutor(DECODES_AT_ONCE, thread_name_prefix="prepare")
+    return await asyncio.wrap_future(decoders().submit(prepare, source))

@@ -13,6 +13,7 @@ from PIL import Image, ImageStat
 from venus.imaging.jpeg import encode_jpeg
 from venus.imaging.measurements import GRID, Line
 from venus.imaging.picture import Picture
+from venus.imaging.threads import on_pixels
 from venus.region import Region
 from venus.statements import Tool
 from venus.text import Phrase, joined
@@ -45,9 +46,7 @@ class Tools:
         known = self._sights.setdefault((tool, picture.sha256), {})
         region = next((seen for seen in known if seen.overlap(region) >= NEAR_EQUAL), region)
         if region not in known:
-            known[region] = asyncio.create_task(
-                asyncio.to_thread(self.compute, tool, picture, region)
-            )
+            known[region] = asyncio.create_task(on_pixels(self.compute, tool, picture, region))
         return await asyncio.shield(known[region])
 
     def compute(self, tool: Tool, picture: Picture, region: Region) -> Sight:

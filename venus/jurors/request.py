@@ -1,9 +1,9 @@
 """Puts a question together with the pictures that go with it."""
 
-import asyncio
 from collections.abc import Sequence
 
 from venus.case import Case
+from venus.imaging.threads import on_pixels
 from venus.imaging.tools import crops
 from venus.jurors.prompts import CLERICAL_SYSTEM, exhibits, quoted, system_prompt
 from venus.jurors.questions import Question
@@ -11,9 +11,6 @@ from venus.jurors.replies import schema_of
 from venus.providers import Jpeg, ModelFault, Request
 from venus.region import Region
 from venus.statements import Finding, Look
-
-GENRE_EDGE = 448
-"""A genre shows in a small picture, which costs a fifth of the tokens."""
 
 _SCORING = {"proposal", "objection", "arbitration"}
 
@@ -26,9 +23,9 @@ async def request_for(
     if question.genre:
         system, shared = system_prompt(question.genre, case.language), exhibits(case)
     else:
-        system, shared = CLERICAL_SYSTEM, tuple(await asyncio.to_thread(_small_pictures, case))
+        system, shared = CLERICAL_SYSTEM, tuple(await on_pixels(_small_pictures, case))
     claims = [c for c in question.claims if c.region != Region() and c.check == "judgement"]
-    evidence = await asyncio.to_thread(_claim_crops, claims, case) if claims else []
+    evidence = await on_pixels(_claim_crops, claims, case) if claims else []
     if case.lessons and question.name in _SCORING:
         lessons = quoted([lesson.text for lesson in case.lessons])
         evidence.insert(
@@ -53,7 +50,7 @@ def _small_pictures(case: Case) -> Parts:
     return [
         part
         for number, picture in enumerate(case.pictures, 1)
-        for part in (f"Photo {number}:", Jpeg(picture.smaller(GENRE_EDGE)))
+        for part in (f"Photo {number}:", Jpeg(picture.thumb))
     ]
 
 

@@ -14,7 +14,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from venus.case import Case
 from venus.errors import Refused, UnreadablePhoto
-from venus.imaging.picture import DECODES_AT_ONCE, prepare_async
+from venus.imaging.picture import prepare_async
+from venus.imaging.threads import DECODES_AT_ONCE
 from venus.learning.evidence import Evidence, Reading
 from venus.record import Record
 from venus.text import Phrase

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from venus.case import Case
+from venus.imaging.threads import PIXELS, on_pixels
 from venus.jurors.builtin import weights as model
 from venus.statements import Statement
 from venus.tasks import (
@@ -86,14 +87,14 @@ class BuiltinJudge:
                 # A running future cannot be cancelled by one of its waiters, and a daemon thread
                 # does not keep an interrupted program waiting for a download.
                 self._warmed.set_running_or_notify_cancel()
-                threading.Thread(target=self._load, name="venus-judge", daemon=True).start()
+                threading.Thread(target=self._load, name=PIXELS, daemon=True).start()
         await asyncio.wrap_future(self._warmed)
 
     async def embed(self, picture: "Picture") -> None:
         """Fills in `picture.embedding`, unless it is there or the image model is not."""
         if picture.embedding is None:
             await self.warm()
-            await asyncio.to_thread(self._embed, picture)
+            await on_pixels(self._embed, picture)
 
     async def technical(self, picture: "Picture") -> float:
         """Technical quality alone, from 0 to 10."""

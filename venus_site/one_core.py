@@ -1,0 +1,48 @@
+"""Keeps Python's threads on one core while a rush lasts.
+
+Only one of them runs at a time anyway. On different cores, each hand-over of the GIL also moves the
+interpreter's memory from one cache to another, which was a fifth of all the CPU time of a review.
+"""
+
+import asyncio
+import os
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from evaluations.workers import running
+from venus.imaging.threads import PIXELS
+
+LOOK_SECONDS = 0.1
+
+
+async def huddle_in_rushes() -> None:
+    """For a site that is one process, since several might choose the same core. Linux only."""
+    while hasattr(os, "sched_setaffinity"):
+        await asyncio.sleep(LOOK_SECONDS)
+        if running.in_rush():
+            await _huddle()
+
+
+async def _huddle() -> None:
+    everywhere, here = os.sched_getaffinity(0), {_core_in_use()}
+    try:
+        while running.in_rush():
+            # Again and again, since a new thread inherits the cores of the one that started it.
+            _confine(here, pixels=everywhere)
+            await asyncio.sleep(LOOK_SECONDS)
+    finally:
+        _confine(everywhere, pixels=everywhere)
+
+
+def _confine(cores: set[int], *, pixels: set[int]) -> None:
+    for thread in threading.enumerate():
+        if thread.native_id:
+            with suppress(OSError):  # It may just have ended.
+                os.sched_setaffinity(
+                    thread.native_id, pixels if thread.name.startswith(PIXELS) else cores
+                )
+
+
+def _core_in_use() -> int:
+    return int(Path("/proc/thread-self/stat").read_text().rpartition(")")[2].split()[36])
