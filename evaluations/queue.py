@@ -22,9 +22,6 @@ WORKERS = "workers"
 MOST_DEATHS = 20
 """A review that is with so many workers as they die may be what kills them."""
 LONGEST_YIELD_SECONDS = 60
-WAKE_SECONDS = 0.1
-
-_woken_at = 0.0
 
 
 @DBOS.workflow(name="review", max_recovery_attempts=MOST_DEATHS)
@@ -75,8 +72,6 @@ def review_enqueue(review_id: UUID, run: int) -> None:
 
 
 def queue_wake() -> None:
-    """In a rush not for each review: taking several off the queue costs no more than one."""
-    global _woken_at
-    if not running.in_rush() or time.monotonic() - _woken_at > WAKE_SECONDS:
-        _woken_at = time.monotonic()
+    """A rush is left to the next poll: taking several off the queue costs no more than one."""
+    if not running.in_rush():
         DBOS.wake_queue(QUEUE)

@@ -6,6 +6,7 @@ interpreter's memory from one cache to another, which was a fifth of all the CPU
 
 import asyncio
 import os
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -17,8 +18,8 @@ LOOK_SECONDS = 0.1
 
 
 async def huddle_in_rushes() -> None:
-    """For a site that is one process, since several might choose the same core. Linux only."""
-    while hasattr(os, "sched_setaffinity"):
+    """For a site that is one process, since several might choose the same core."""
+    while sys.platform == "linux":
         await asyncio.sleep(LOOK_SECONDS)
         if running.in_rush():
             await _huddle()
@@ -27,21 +28,22 @@ async def huddle_in_rushes() -> None:
 async def _huddle() -> None:
     everywhere, here = os.sched_getaffinity(0), {_core_in_use()}
     try:
+        # Again and again, since a new thread inherits the cores of the one that started it.
         while running.in_rush():
-            # Again and again, since a new thread inherits the cores of the one that started it.
-            _confine(here, pixels=everywhere)
+            for thread in threading.enumerate():
+                if thread.native_id:
+                    cores = everywhere if thread.name.startswith(PIXELS) else here
+                    _confine(thread.native_id, cores)
             await asyncio.sleep(LOOK_SECONDS)
     finally:
-        _confine(everywhere, pixels=everywhere)
+        # Threads that a C library started meanwhile are unknown to Python.
+        for task in Path("/proc/self/task").iterdir():
+            _confine(int(task.name), everywhere)
 
 
-def _confine(cores: set[int], *, pixels: set[int]) -> None:
-    for thread in threading.enumerate():
-        if thread.native_id:
-            with suppress(OSError):  # It may just have ended.
-                os.sched_setaffinity(
-                    thread.native_id, pixels if thread.name.startswith(PIXELS) else cores
-                )
+def _confine(thread_id: int, cores: set[int]) -> None:
+    with suppress(OSError):  # It may just have ended.
+        os.sched_setaffinity(thread_id, cores)
 
 
 def _core_in_use() -> int:

@@ -11,10 +11,10 @@ MODEL_EDGE = 1024
 THUMB_EDGE = 480
 
 
-def encode_jpeg(image: Image.Image, quality: int = 85) -> bytes:
+def encode_jpeg(image: Image.Image, quality: int = 85, *, optimize: bool = True) -> bytes:
     """The pixels alone: no EXIF, XMP, profile or comment."""
     bare = image.convert("RGB")
     bare.info = {}  # Pillow would carry a comment over.
     buffer = BytesIO()
-    bare.save(buffer, "JPEG", quality=quality, optimize=True)
+    bare.save(buffer, "JPEG", quality=quality, optimize=optimize)
     return buffer.getvalue()

@@ -84,7 +84,8 @@ def crops(picture: Picture, regions: Sequence[Region]) -> list[bytes]:
     cuts = [image.crop(region.box(*image.size)) for region in regions]
     for cut in cuts:
         cut.thumbnail((CLAIM_EDGE, CLAIM_EDGE), Image.Resampling.BILINEAR)
-    return [encode_jpeg(cut) for cut in cuts]
+    # Pillow holds the GIL while it encodes, and optimizing would double that.
+    return [encode_jpeg(cut, optimize=False) for cut in cuts]
 
 
 def _small(picture: Picture) -> Image.Image:
