@@ -1,6 +1,5 @@
 """The way onto the queue. `evaluations.worker` takes reviews off it."""
 
-import asyncio
 import time
 from uuid import UUID
 
@@ -25,27 +24,28 @@ LONGEST_YIELD_SECONDS = 60
 
 
 @DBOS.workflow(name="review", max_recovery_attempts=MOST_DEATHS)
-async def review_workflow(review_id: UUID, run: int) -> None:
-    if await _deliberate(review_id, run):
-        await DBOS.enqueue_workflow_async(FIXES, fixes_workflow, review_id)
+def review_workflow(review_id: UUID, run: int) -> None:
+    """Not async, since DBOS starts those one by one, each after three rounds of a busy loop."""
+    if _deliberate(review_id, run):
+        DBOS.enqueue_workflow(FIXES, fixes_workflow, review_id)
 
 
 @DBOS.workflow(name="fixes", max_recovery_attempts=MOST_DEATHS)
-async def fixes_workflow(review_id: UUID) -> None:
-    await _try_fixes(review_id)
+def fixes_workflow(review_id: UUID) -> None:
+    _try_fixes(review_id)
 
 
 @DBOS.step(name="try_fixes", retries_allowed=True)
-async def _try_fixes(review_id: UUID) -> None:
+def _try_fixes(review_id: UUID) -> None:
     # Trying edits takes a core, which a rush of reviews needs more.
     until = time.monotonic() + LONGEST_YIELD_SECONDS
-    while running.in_rush() and time.monotonic() < until:  # noqa: ASYNC110
-        await asyncio.sleep(0.5)
-    await running.abandonable(fixes_try(review_id))
+    while running.in_rush() and time.monotonic() < until:
+        time.sleep(0.5)
+    running.on_loop(fixes_try, review_id)
 
 
 @DBOS.step(name="deliberate", retries_allowed=True, max_interval_seconds=5, max_attempts=20_000)
-async def _deliberate(review_id: UUID, run: int) -> bool:
+def _deliberate(review_id: UUID, run: int) -> bool:
     """One step, as the transcript is the checkpoint. True if edits are now to be tried.
 
     It raises only while the database or Redis is down, and is then tried again for a day.
@@ -53,8 +53,11 @@ async def _deliberate(review_id: UUID, run: int) -> bool:
     # The runner calls the services, which enqueue.
     from evaluations.runner import review_run
 
-    await running.abandonable(review_run(review_id, run))
-    return await in_database(lambda: Review(pk=review_id).awaits_fixes)
+    async def deliberate() -> bool:
+        await review_run(review_id, run)
+        return await in_database(lambda: Review(pk=review_id).awaits_fixes)
+
+    return running.on_loop(deliberate)
 
 
 def workflow_id(review_id: UUID, run: int) -> str:

@@ -59,6 +59,7 @@ async def queue_worked() -> AsyncIterator[None]:
         await _aside(lambda: workers_forget(Worker.objects.all()))
     watch = Watch()
     await _aside(watch.beat)
+    running.host()
     _configure()
     DBOS.launch()
     await _register_queues()

@@ -27,18 +27,25 @@ async def huddle_in_rushes() -> None:
 
 async def _huddle() -> None:
     everywhere, here = os.sched_getaffinity(0), {_core_in_use()}
+    placed = set[threading.Thread]()
     try:
         # Again and again, since a new thread inherits the cores of the one that started it.
         while running.in_rush():
-            for thread in threading.enumerate():
+            placed &= (threads := set(threading.enumerate()))
+            for thread in threads - placed:
                 if thread.native_id:
+                    placed.add(thread)
                     cores = everywhere if thread.name.startswith(PIXELS) else here
                     _confine(thread.native_id, cores)
             await asyncio.sleep(LOOK_SECONDS)
     finally:
-        # Threads that a C library started meanwhile are unknown to Python.
-        for task in Path("/proc/self/task").iterdir():
-            _confine(int(task.name), everywhere)
+        _free_all(everywhere)
+
+
+def _free_all(cores: set[int]) -> None:
+    """Those too that a C library has started meanwhile, and that Python does not know of."""
+    for task in Path("/proc/self/task").iterdir():
+        _confine(int(task.name), cores)
 
 
 def _confine(thread_id: int, cores: set[int]) -> None:

@@ -3,11 +3,13 @@
 import asyncio
 import threading
 import time
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
+from concurrent.futures import CancelledError
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 RUSH = 16
 LULL_SECONDS = 10
@@ -15,6 +17,11 @@ LULL_SECONDS = 10
 tasks: set[asyncio.Task[Any]] = set()
 _abandoned = threading.Event()
 _waiting = asyncio.Lock()
+_loop: asyncio.AbstractEventLoop
+
+
+class _Abandoned(BaseException):
+    """No `Exception`, so that DBOS records no outcome, and the next worker takes the work up."""
 
 
 def in_rush() -> bool:
@@ -32,20 +39,29 @@ async def lull() -> None:
                     return
 
 
-async def abandonable(work: Coroutine[Any, Any, T]) -> T:
-    task = asyncio.create_task(work)
-    tasks.add(task)
-    if _abandoned.is_set():
-        task.cancel()
-    try:
-        return await task
-    except asyncio.CancelledError:
+def host() -> None:
+    """Makes the running loop the one for `on_loop`."""
+    global _loop
+    _loop = asyncio.get_running_loop()
+
+
+def on_loop(work: Callable[[*Arguments], Coroutine[Any, Any, T]], *arguments: *Arguments) -> T:
+    """From one of the queue's threads, which waits for it."""
+
+    async def tracked() -> T:
+        task = asyncio.create_task(work(*arguments))
+        tasks.add(task)
         if _abandoned.is_set():
-            # DBOS must record no outcome, so that the next worker takes the workflow up.
-            await asyncio.Future()
-        raise
-    finally:
-        tasks.discard(task)
+            task.cancel()
+        try:
+            return await task
+        finally:
+            tasks.discard(task)
+
+    if not _abandoned.is_set():
+        with suppress(CancelledError):
+            return asyncio.run_coroutine_threadsafe(tracked(), _loop).result()
+    raise _Abandoned
 
 
 async def abandon_all() -> None:

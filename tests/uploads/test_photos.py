@@ -75,13 +75,13 @@ def test_decoding_is_on_the_pool_and_outside_any_transaction(uploader, monkeypat
     seen, database = [], connection.cursor().db
 
     def watched(file):
-        seen.append((threading.current_thread().name[:6], database.in_atomic_block))
+        seen.append((threading.current_thread().name.split("_")[0], database.in_atomic_block))
         return prepare(file)
 
     monkeypatch.setattr(preparing, "prepare", watched)
     uploader.upload(jpeg_bytes())
 
-    assert seen == [("decode", False)]
+    assert seen == [("pixels-decode", False)]
 
 
 @pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
