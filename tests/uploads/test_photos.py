@@ -12,6 +12,7 @@ from tests.uploads.conftest import stored_keys
 from uploads import preparing
 from uploads.models import Photo
 from uploads.services import photo_delete, photo_from_bytes, photo_picture
+from uploads.services.renditions import rendition_bytes
 from uploads.signals import photo_deleting
 from venus.imaging import DISPLAY_EDGE, prepare
 
@@ -55,6 +56,12 @@ def test_the_stored_picture_is_the_one_that_the_engine_would_make(owner, sideway
     assert picture == prepare(sideways)
     assert picture.metadata.make == "Fujifilm"
     assert picture.original().image().size == (600, 3000)
+
+
+def test_the_stored_picture_brings_its_thumbnail(owner, sideways):
+    photo = photo_from_bytes(owner=owner, data=sideways)
+
+    assert photo_picture(photo).thumb == rendition_bytes(photo, "thumb")
 
 
 def test_a_loaded_judge_embeds_the_photo_at_upload(owner, make_photo, settings, monkeypatch):
